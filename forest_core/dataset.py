@@ -1,0 +1,69 @@
+"""Rows in the form that the engine trains on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from forest_core.arrays import Flags, Floats, Integers
+from forest_core.ranking import Ranking, rank_columns
+
+Label = str | int | float | bool
+Task = Literal["classification", "regression"]
+
+MAX_CATEGORIES = 1024
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A column. One with `categories` holds positions in that tuple; any other holds numbers."""
+
+    name: str
+    categories: tuple[str, ...] | None = None
+
+    @property
+    def kind(self) -> Literal["number", "category"]:
+        return "number" if self.categories is None else "category"
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Coded rows with their targets. Nothing here changes after construction.
+
+    X       (n_rows, n_features), C order; finite, or NaN where a value is missing
+    y       (n_rows,) finite: a position in `classes`, or a number when `classes` is None
+    groups  (n_rows,) positions; rows of one group are not independent of each other
+    """
+
+    X: Floats
+    y: Floats
+    features: tuple[Feature, ...]
+    classes: tuple[Label, ...] | None
+    target: str = "y"
+    groups: Integers | None = None
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.y)
+
+    @property
+    def n_features(self) -> int:
+        return len(self.features)
+
+    @property
+    def n_classes(self) -> int:
+        """0 for a numeric target."""
+        return len(self.classes or ())
+
+    @property
+    def task(self) -> Task:
+        return "regression" if self.classes is None else "classification"
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        """Each column sorted once, for every tree that is ever grown on these rows."""
+        return rank_columns(self.X, [len(feature.categories or ()) for feature in self.features])
+
+    def take(self, rows: Integers | Flags) -> "Dataset":
+        """The given rows (positions from 0, or a mask), with the same features and classes."""
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, X=self.X[rows], y=self.y[rows], groups=groups)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
+
 from forest_core.arrays import Flags, Floats, Integers
 from forest_core.ranking import Ranking, rank_columns
 
@@ -63,7 +65,40 @@ class Dataset:
         """Each column sorted once, for every tree that is ever grown on these rows."""
         return rank_columns(self.X, [len(feature.categories or ()) for feature in self.features])
 
+    @cached_property
+    def has_missing(self) -> list[bool]:
+        return [bool(flag) for flag in np.isnan(self.X).any(axis=0)]
+
+    @cached_property
+    def ranges(self) -> list[tuple[float, float]]:
+        """For each feature, a span to draw: that of its values, with a margin."""
+        ranking = self.ranking
+        columns = np.split(ranking.values, ranking.first_value[1:-1])
+        return [
+            (-0.5, len(values) - 0.5) if is_category else padded_range(values)
+            for values, is_category in zip(columns, ranking.is_category, strict=True)
+        ]
+
+    @cached_property
+    def typical_row(self) -> Floats:
+        """The middle value of each column of numbers, and the commonest of each of categories."""
+        ranking, row = self.ranking, np.full(self.n_features, np.nan)
+        for feature, values in enumerate(np.split(ranking.values, ranking.first_value[1:-1])):
+            counts = np.bincount(ranking.levels[feature], minlength=len(values))[: len(values)]
+            if counts.any():
+                middle = np.searchsorted(counts.cumsum(), counts.sum() / 2)
+                row[feature] = values[counts.argmax() if ranking.is_category[feature] else middle]
+        return row
+
     def take(self, rows: Integers | Flags) -> "Dataset":
         """The given rows (positions from 0, or a mask), with the same features and classes."""
         groups = None if self.groups is None else self.groups[rows]
         return replace(self, X=self.X[rows], y=self.y[rows], groups=groups)
+
+
+def padded_range(values: Floats) -> tuple[float, float]:
+    """A finite span, never empty, a little wider than the values."""
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+    margin = (high / 20 - low / 20) or abs(low) / 20 or 0.5
+    largest = float(np.finfo(np.float64).max)
+    return max(low - margin, -largest), min(high + margin, largest)

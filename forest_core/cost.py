@@ -1,0 +1,60 @@
+"""Rough estimates of work, in seconds on one ordinary core, and of memory, in bytes.
+
+They decide how work is cut up, and let a server refuse or queue a job before starting it. They
+lean high: trees are taken to be as large as noisy targets make them.
+"""
+
+import math
+
+from forest_core.dataset import Dataset
+from forest_core.settings import Settings
+
+NODE_BYTES = 80
+
+
+def trees_per_round(data: Dataset, settings: Settings) -> int:
+    """Gradient boosting on over two classes grows a tree per class in every round."""
+    return data.n_classes if settings.method == "gradient_boosting" and data.n_classes > 2 else 1
+
+
+def sample_size(data: Dataset, settings: Settings) -> int:
+    return max(1, int(settings.subsample * data.n_rows))
+
+
+def most_leaves(data: Dataset, settings: Settings) -> int:
+    """No tree can have more."""
+    by_size = max(1, sample_size(data, settings) // settings.min_samples_leaf)
+    return min(by_size, 1 << min(settings.max_depth or 32, 32))
+
+
+def category_words(data: Dataset) -> int:
+    """Bytes per node for the set of categories that go left."""
+    return (max(len(feature.categories or ()) for feature in data.features) + 7) // 8
+
+
+def typical_depth(data: Dataset, settings: Settings) -> float:
+    return min(settings.max_depth or math.inf, 1 + 1.3 * math.log2(most_leaves(data, settings) + 1))
+
+
+def _typical_nodes(data: Dataset, settings: Settings) -> float:
+    distinct = data.n_rows * (0.64 if settings.bootstrap else settings.subsample)
+    splits_to_purity = data.n_classes == 2 and settings.method != "gradient_boosting"
+    return 2 * min(most_leaves(data, settings), 1 + distinct * (0.4 if splits_to_purity else 1))
+
+
+def training_seconds(data: Dataset, settings: Settings) -> float:
+    rows = data.n_rows * (0.64 if settings.bootstrap else settings.subsample)
+    visits = rows * typical_depth(data, settings) + 10 * _typical_nodes(data, settings)
+    per_tree = 4e-9 * (settings.max_features + 1) * visits + 1e-8 * data.n_rows + 1e-6
+    return per_tree * settings.n_trees * trees_per_round(data, settings)
+
+
+def model_bytes(data: Dataset, settings: Settings) -> int:
+    per_tree = _typical_nodes(data, settings) * (NODE_BYTES + category_words(data))
+    return int(per_tree * settings.n_trees * trees_per_round(data, settings))
+
+
+def walking_seconds(data: Dataset, settings: Settings, n_rows: int) -> float:
+    """Sending `n_rows` rows down every tree."""
+    n_trees = settings.n_trees * trees_per_round(data, settings)
+    return 4e-9 * n_rows * n_trees * (1 + typical_depth(data, settings))

@@ -1,0 +1,43 @@
+"""How kernels are compiled, and where the machine code is kept between runs."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from platformdirs import user_cache_dir
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# numba notices a change only in a kernel's own file, and would keep stale copies of the steps that
+# it inlined from other files. A folder named after all of the sources can never be stale.
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+CACHE_FOLDER = Path(
+    numba.config.CACHE_DIR or user_cache_dir("forestlab"),
+    hashlib.sha256(_SOURCES + __file__.encode()).hexdigest()[:16],
+)
+
+# Kernels allocate nothing, so reference counting (_nrt) is off: it would cost more than the work
+# in a small node. There is no fastmath, so every machine gives the same bits.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+def step(function: Function) -> Function:
+    """A named part of a kernel, inlined wherever it is called."""
+    compiler = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+    return cast(Function, compiler(function))
+
+
+def routine(function: Function) -> Function:
+    """A large or rarely used part of a kernel, compiled once and called."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def kernel(function: Function) -> Function:
+    """An entry point that Python calls. It releases the GIL, and its machine code is cached."""
+    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = usual_folder

@@ -1,0 +1,156 @@
+"""The one grower, which every method uses, and the loop that grows a forest with it."""
+
+import numpy as np
+
+from forest_core.arrays import Integers
+from forest_core.kernels.compiling import kernel, step
+from forest_core.kernels.layout import (
+    LEAF,
+    MAX_DEPTH,
+    NO_GAIN,
+    NOT_STOPPED,
+    PURE,
+    TOO_SMALL,
+    Plot,
+)
+from forest_core.kernels.splitter import choose_split, record_split
+from forest_core.kernels.stream import draw_sample, open_stream
+from forest_core.kernels.summary import summarise, target_scale
+from forest_core.kernels.workspace import Limits, Sample, Summary, Workspace
+from forest_core.ranking import Ranking
+
+NO_PARENT = -1
+
+
+@kernel
+def grow_tree(
+    state: int, ranking: Ranking, sample: Sample, limits: Limits, work: Workspace, plot: Plot
+) -> int:
+    """Append one tree to `plot`, depth first and left before right; give the stream after it.
+
+    Afterwards `work.rows` holds the sampled rows leaf by leaf, in the order of the leaves.
+    """
+    scale = target_scale(sample)
+    n_pending = _push(work, 0, 0, _list_sampled_rows(sample, work), 0, NO_PARENT)
+    while n_pending:
+        n_pending -= 1
+        pending = work.pending[n_pending]
+        start, stop, depth, parent = pending[0], pending[1], pending[2], pending[3]
+        rows = work.rows[start:stop]
+        node = summarise(rows, sample, scale, work)
+        index = _record_node(node, state, parent, plot)
+        stopped = _reason_to_stop(node, depth, limits)
+        if stopped == NOT_STOPPED:
+            feature, drawn, state = choose_split(rows, node, state, ranking, sample, limits, work)
+            plot.nodes.n_candidates[index] = drawn
+            if feature != LEAF:
+                record_split(rows, node, feature, ranking, work, plot.splits, index)
+                middle = start + _partition(rows, work)
+                n_pending = _push(work, n_pending, middle, stop, depth + 1, index)
+                n_pending = _push(work, n_pending, start, middle, depth + 1, NO_PARENT)
+                continue
+            stopped = NO_GAIN
+        _record_leaf(node, stopped, work, plot, index)
+    return state
+
+
+@kernel
+def grow_forest(
+    seed: int,
+    first_tree: int,
+    bootstrap: bool,
+    ranking: Ranking,
+    sample: Sample,
+    limits: Limits,
+    work: Workspace,
+    plot: Plot,
+    first_node: Integers,
+) -> None:
+    """Grow the trees numbered from `first_tree`, and note in `first_node` where each ends."""
+    n_rows = len(sample.draws)
+    for tree in range(len(first_node) - 1):
+        state = open_stream(seed, first_tree + tree)
+        state = draw_sample(state, n_rows, bootstrap, work.place, sample.draws)
+        for row in range(n_rows):
+            sample.weight[row] = sample.draws[row]
+        grow_tree(state, ranking, sample, limits, work, plot)
+        first_node[tree + 1] = plot.used[0]
+
+
+@step
+def _list_sampled_rows(sample: Sample, work: Workspace) -> int:
+    n_rows = 0
+    for row in range(len(sample.draws)):
+        work.rows[np.uint64(n_rows)] = row
+        n_rows += sample.draws[row] > 0
+    return n_rows
+
+
+@step
+def _push(work: Workspace, n_pending: int, start: int, stop: int, depth: int, parent: int) -> int:
+    """`parent` is given only for a right child: a left child needs no pointer to it."""
+    entry = work.pending[n_pending]
+    entry[0], entry[1], entry[2], entry[3] = start, stop, depth, parent
+    return n_pending + 1
+
+
+@step
+def _reason_to_stop(node: Summary, depth: int, limits: Limits) -> int:
+    if node.pure:
+        return PURE
+    if depth >= limits.max_depth:
+        return MAX_DEPTH
+    if node.draws < 2 * limits.min_samples_leaf:
+        return TOO_SMALL
+    return NOT_STOPPED
+
+
+@step
+def _partition(rows: Integers, work: Workspace) -> int:
+    """Move the rows marked in `work.sent_left` to the front, keeping their order; count them.
+
+    Each row is written to both sides and kept on one, so there is no branch to mispredict.
+    """
+    n_left = 0
+    for position in range(len(rows)):
+        row, left = rows[position], work.sent_left[position]
+        rows[np.uint64(n_left)] = work.place[np.uint64(position - n_left)] = row
+        n_left += left
+    right = rows[n_left:]
+    for position in range(len(right)):
+        right[position] = work.place[position]
+    return n_left
+
+
+@step
+def _record_node(node: Summary, state: int, parent: int, plot: Plot) -> int:
+    splits, nodes, index = plot.splits, plot.nodes, int(plot.used[0])
+    plot.used[0] += 1
+    if parent != NO_PARENT:
+        splits.right[parent] = index - parent
+    splits.feature[index] = LEAF
+    splits.threshold[index] = 0.0
+    splits.right[index] = 0
+    splits.missing_left[index] = False
+    for word in range(splits.left_categories.shape[1]):
+        splits.left_categories[index, word] = 0
+    nodes.value[index] = node.value
+    nodes.impurity[index] = node.impurity
+    nodes.weight[index] = node.weight
+    nodes.draws[index] = node.draws
+    nodes.rows[index] = node.n_rows
+    nodes.stopped[index] = NOT_STOPPED
+    nodes.stream[index] = state
+    nodes.n_candidates[index] = nodes.n_shares[index] = 0
+    return index
+
+
+@step
+def _record_leaf(node: Summary, stopped: int, work: Workspace, plot: Plot, index: int) -> None:
+    plot.nodes.stopped[index] = stopped
+    for label in range(node.n_classes):
+        if work.class_weight[label] > 0:
+            plot.shares.label[plot.used[1]] = label
+            plot.shares.fraction[plot.used[1]] = work.class_weight[label] / node.weight
+            plot.used[1] += 1
+            plot.nodes.n_shares[index] += 1

@@ -1,0 +1,125 @@
+"""Maps painted from leaf rectangles, never by a walk per cell.
+
+A leaf adds its amount at four corners of a difference array; one running sum then fills them all.
+
+    +a . . -a        a a a .
+     . . .  .   ->   a a a .
+    -a . . +a        . . . .
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from forest_core.arrays import Floats, Integers
+from forest_core.kernels.compiling import kernel, step
+from forest_core.kernels.layout import LEAF, Splits, Terms, goes_left
+from forest_core.kernels.walker import next_node
+
+
+class Grid(NamedTuple):
+    """The cells of a map. Both axes ascend; every other feature is held at its value in `point`."""
+
+    x_feature: int
+    y_feature: int  # -1 for a map along one feature, with a single row of cells
+    x: Floats
+    y: Floats
+    point: Floats
+
+
+@kernel
+def paint(
+    splits: Splits,
+    terms: Terms,
+    roots: Integers,
+    grid: Grid,
+    planes_per_tree: int,
+    planes: Floats,
+    pending: Integers,
+) -> None:
+    """Add the trees to `planes` (n_planes, ny, nx), which start at 0.
+
+    With `planes_per_tree` 0 all trees share the planes. `pending` is a stack of the rectangles
+    still to paint. Each push narrows the current one by a cell or more, so nx + ny entries do.
+    """
+    for tree in range(len(roots)):
+        n_pending = _push(pending, 0, roots[tree], 0, len(grid.x), 0, len(grid.y))
+        while n_pending:
+            n_pending -= 1
+            entry = pending[n_pending]
+            node, x_start, x_stop, y_start, y_stop = entry[0], entry[1], entry[2], entry[3], entry[4]
+            while splits.feature[node] != LEAF:
+                feature = splits.feature[node]
+                if feature == grid.x_feature:
+                    cut = _end_of_run(splits, node, grid.x, x_start, x_stop)
+                    if cut < x_stop:
+                        n_pending = _push(pending, n_pending, node, cut, x_stop, y_start, y_stop)
+                    x_stop, value = cut, grid.x[x_start]
+                elif feature == grid.y_feature:
+                    cut = _end_of_run(splits, node, grid.y, y_start, y_stop)
+                    if cut < y_stop:
+                        n_pending = _push(pending, n_pending, node, x_start, x_stop, cut, y_stop)
+                    y_stop, value = cut, grid.y[y_start]
+                else:
+                    value = grid.point[feature]
+                node = next_node(splits, node, value)
+            for term in range(terms.first[node], terms.first[node + 1]):
+                plane = planes[tree * planes_per_tree + terms.column[term]]
+                _mark_corners(plane, terms.amount[term], x_start, x_stop, y_start, y_stop)
+    for index in range(len(planes)):
+        _sum_up(planes[index])
+
+
+@step
+def _push(
+    pending: Integers, size: int, node: int, x_start: int, x_stop: int, y_start: int, y_stop: int
+) -> int:
+    entry = pending[size]
+    entry[0], entry[1], entry[2], entry[3], entry[4] = node, x_start, x_stop, y_start, y_stop
+    return size + 1
+
+
+@step
+def _end_of_run(splits: Splits, node: int, axis: Floats, start: int, stop: int) -> int:
+    """The first cell that `node` sends the other way than the cell at `start`, or `stop`."""
+    threshold = splits.threshold[node]
+    if np.isnan(threshold):
+        first_way, cut = goes_left(splits, node, axis[start]), start + 1
+        while cut < stop and goes_left(splits, node, axis[cut]) == first_way:
+            cut += 1
+        return cut
+    if axis[start] > threshold:
+        return stop
+    last_left, width = start, stop - start
+    while width > 1:
+        half = width >> 1
+        last_left += half * (axis[np.uint64(last_left + half)] <= threshold)
+        width -= half
+    return last_left + 1
+
+
+@step
+def _mark_corners(
+    plane: Floats, amount: float, x_start: int, x_stop: int, y_start: int, y_stop: int
+) -> None:
+    height, width = plane.shape
+    plane[y_start, x_start] += amount
+    if x_stop < width:
+        plane[y_start, x_stop] -= amount
+    if y_stop < height:
+        plane[y_stop, x_start] -= amount
+        if x_stop < width:
+            plane[y_stop, x_stop] += amount
+
+
+@step
+def _sum_up(plane: Floats) -> None:
+    for y in range(len(plane)):
+        line, running = plane[y], 0.0
+        for x in range(len(line)):
+            running += line[x]
+            line[x] = running
+        if y:
+            above = plane[y - 1]
+            for x in range(len(line)):
+                line[x] += above[x]

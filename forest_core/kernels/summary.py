@@ -1,0 +1,81 @@
+"""The totals of a node, from which its impurity and the gain of any split follow."""
+
+import math
+
+import numpy as np
+
+from forest_core.arrays import Integers
+from forest_core.kernels.compiling import step
+from forest_core.kernels.workspace import Sample, Summary, Workspace
+
+
+@step
+def target_scale(sample: Sample) -> float:
+    """A power of two that brings the targets near 1, so that no square underflows."""
+    if sample.n_classes:
+        return 1.0
+    largest = 1e-300
+    for row in range(len(sample.target)):
+        largest = max(largest, abs(sample.target[row]))
+    return math.ldexp(1.0, -math.frexp(largest)[1])
+
+
+@step
+def summarise(rows: Integers, sample: Sample, scale: float, work: Workspace) -> Summary:
+    """Also lays the node's weights and targets side by side in `work`, for the splitter."""
+    if sample.n_classes > 2:
+        return _summarise_classes(rows, sample, work)
+    # Measuring from one of the node's own targets keeps a large offset from drowning the rest.
+    origin = sample.target[rows[0]]
+    draws, weight, total, squares = 0, 0.0, 0.0, 0.0
+    differs = False
+    for index in range(len(rows)):
+        row = rows[index]
+        distance = (sample.target[row] - origin) * scale
+        amount = sample.weight[row] * distance
+        work.weight[index] = sample.weight[row]
+        work.amount[index] = amount
+        draws += sample.draws[row]
+        weight += sample.weight[row]
+        total += amount
+        squares += amount * distance
+        differs |= distance != 0
+    ceiling = max(squares - total * total / weight, 0.0)
+    if sample.n_classes:
+        ones = origin * weight + total
+        work.class_weight[0], work.class_weight[1] = weight - ones, ones
+        value = 1.0 if ones > weight - ones else 0.0
+        impurity, rounding = 2 * ones * (weight - ones) / (weight * weight), 1e-13 * weight
+    else:
+        value = origin + total / weight / scale
+        impurity, rounding = ceiling / weight / scale / scale, 1e-12 * squares
+    return Summary(
+        len(rows), sample.n_classes, draws, weight, total,
+        ceiling, rounding, value, impurity, not differs,
+    )  # fmt: skip
+
+
+@step
+def _summarise_classes(rows: Integers, sample: Sample, work: Workspace) -> Summary:
+    for label in range(sample.n_classes):
+        work.class_weight[label] = 0.0
+    draws = 0
+    for index in range(len(rows)):
+        row = rows[index]
+        work.weight[index] = sample.weight[row]
+        work.label[index] = np.uint32(sample.target[row])
+        work.class_weight[work.label[index]] += sample.weight[row]
+        draws += sample.draws[row]
+    weight, squares, largest, majority, present = 0.0, 0.0, 0.0, 0, 0
+    for label in range(sample.n_classes):
+        share = work.class_weight[label]
+        weight += share
+        squares += share * share
+        present += share > 0
+        majority = label if share > largest else majority
+        largest = max(largest, share)
+    impurity = (weight * weight - squares) / (weight * weight)
+    return Summary(
+        len(rows), sample.n_classes, draws, weight, squares,
+        impurity * weight, 1e-13 * weight, float(majority), impurity, present == 1,
+    )  # fmt: skip

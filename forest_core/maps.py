@@ -1,0 +1,118 @@
+"""A model over a grid of two features."""
+
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from forest_core.arrays import Floats, Integers
+from forest_core.dataset import Dataset
+from forest_core.errors import ForestError
+from forest_core.kernels.layout import Terms
+from forest_core.kernels.painter import Grid, paint
+
+if TYPE_CHECKING:
+    from forest_core.model import Model
+
+Range = tuple[float, float]
+LARGEST_RESOLUTION = 4096
+
+
+class VoteMap(NamedTuple):
+    """`values[c, j, i]` is class c's fraction at (`x[i]`, `y[j]`); numbers have one plane.
+
+    A category axis holds positions. With a single feature, `y` is [0].
+    """
+
+    x: Floats
+    y: Floats
+    values: Floats
+
+
+def make_grid(
+    data: Dataset,
+    resolution: int,
+    x_feature: int = 0,
+    y_feature: int | None = None,
+    point: Floats | None = None,
+    x_range: Range | None = None,
+    y_range: Range | None = None,
+) -> Grid:
+    """`point` is coded. Without `y_feature`, it is the first feature that is not `x_feature`."""
+    if not isinstance(resolution, int | np.integer) or not 2 <= resolution <= LARGEST_RESOLUTION:
+        raise ForestError(f"resolution must be from 2 to {LARGEST_RESOLUTION:,}.", "resolution")
+    if point is None:
+        point = data.typical_row if data.n_features > 2 else np.zeros(data.n_features)
+    x = _axis(data, "x", x_feature, x_range, resolution)
+    if y_feature is None and data.n_features == 1:
+        return Grid(0, -1, x, np.zeros(1), point)
+    y_feature = int(x_feature == 0) if y_feature is None else y_feature
+    if y_feature == x_feature:
+        raise ForestError("y_feature must differ from x_feature.", "y_feature")
+    y = _axis(data, "y", y_feature, y_range, resolution)
+    return Grid(int(x_feature), int(y_feature), x, y, point)
+
+
+def _axis(data: Dataset, name: str, feature: int, span: Range | None, resolution: int) -> Floats:
+    if not isinstance(feature, int | np.integer) or not 0 <= feature < data.n_features:
+        raise ForestError(
+            f"{name}_feature must be a position from 0 to {data.n_features - 1}, not {feature}.",
+            f"{name}_feature",
+        )
+    if categories := data.features[feature].categories:
+        return np.arange(len(categories), dtype=np.float64)
+    low, high = data.ranges[feature] if span is None else span
+    if not -math.inf < low < high < math.inf:
+        raise ForestError(f"{name}_range must be two finite numbers, ascending.", f"{name}_range")
+    # Halving is exact, and keeps the width finite however large the ends are.
+    return np.linspace(low / 2, high / 2, resolution) * 2
+
+
+def paint_model(model: "Model", grid: Grid, tree: int | None = None) -> VoteMap:
+    """With `tree`, that tree's vote, leaf shares or number; in gradient boosting, what it adds."""
+    if tree is None:
+        totals = paint_totals(model, grid)
+        return VoteMap(grid.x, grid.y, model.finish(totals, axis=0))
+    index = model.tree(tree).number - 1
+    planes = _paint(model, model.terms, model.trees.roots[index : index + 1], grid)
+    if model.combine == "sum":
+        planes = planes[index % model.trees_per_round, None]
+    elif model.tree_weights is not None:
+        planes = (planes / model.tree_weights[index]).round()
+    return VoteMap(grid.x, grid.y, planes)
+
+
+def paint_totals(model: "Model", grid: Grid) -> Floats:
+    """(n_columns, ny, nx): what `Model.totals` gives at each cell."""
+    totals = _paint(model, model.terms, model.trees.roots, grid)
+    if model.combine == "sum":
+        totals += model.start[:, None, None]
+    return totals
+
+
+def paint_each_tree(model: "Model", grid: Grid, trees: range) -> Floats:
+    """(len(trees), ny, nx): each tree's (from 0) class position or number."""
+    first, stop = model.trees.first_node[[trees.start, trees.stop]]
+    values = model.trees.nodes.value[first:stop]
+    # These trees alone, so that the work does not grow with the rest of the model.
+    splits = model.trees.splits._make(array[first:stop] for array in model.trees.splits)
+    terms = Terms(
+        np.arange(len(values) + 1, dtype=np.uint32), np.zeros(len(values), np.int32), values
+    )
+    planes = np.zeros((len(trees), len(grid.y), len(grid.x)))
+    roots = model.trees.first_node[trees.start : trees.stop] - first
+    paint(splits, terms, roots, grid, 1, planes, _new_stack(grid))
+    return planes
+
+
+def _paint(model: "Model", terms: Terms, roots: Integers, grid: Grid) -> Floats:
+    planes = np.zeros((len(model.start), len(grid.y), len(grid.x)))
+    paint(model.trees.splits, terms, roots, grid, 0, planes, _new_stack(grid))
+    if model.combine in ("shares", "weighted_vote"):
+        # Adding and taking away fractions leaves specks of rounding on either side of 0.
+        planes[planes < 1e-11] = 0.0
+    return planes
+
+
+def _new_stack(grid: Grid) -> Integers:
+    return np.empty((len(grid.x) + len(grid.y), 5), np.int64)

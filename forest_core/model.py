@@ -1,0 +1,206 @@
+"""A trained model of any method: its trees, and how their leaves add up to a prediction."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forest_core import cost
+from forest_core.arrays import Floats, Integers
+from forest_core.coding import code_rows
+from forest_core.dataset import Dataset
+from forest_core.errors import ForestError
+from forest_core.kernels.layout import Terms
+from forest_core.kernels.walker import add_up_trees, find_leaves
+from forest_core.maps import Range, VoteMap, make_grid, paint_model
+from forest_core.sampling import count_draws
+from forest_core.settings import MODEL_SETTINGS, Settings
+from forest_core.threads import in_parts
+from forest_core.tree import Tree
+from forest_core.trees import Trees
+
+Combine = Literal["vote", "shares", "mean", "sum", "weighted_vote"]
+
+# Rows sent down the trees together: enough to reuse a tree while it is in the processor's cache.
+ROWS_PER_BLOCK = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Methods with an `X` take the caller's own values; those with `rows` take coded ones.
+
+    A prediction is `finish(start + the terms of each leaf reached)`, for every method.
+    """
+
+    data: Dataset
+    settings: Settings
+    trees: Trees
+    start: Floats  # (n_columns,) 0 except in gradient boosting
+    tree_weights: Floats | None = None  # AdaBoost
+    imported: bool = False  # grown by another library, so the seed replays nothing
+    samples: Integers | None = None  # if imported: (n_trees, n_draws) rows drawn, where recorded
+    _whole: "Model | None" = field(default=None, repr=False)  # the model that this is a part of
+    _terms: dict[Combine, Terms] = field(default_factory=dict, init=False, repr=False)
+
+    def __repr__(self) -> str:
+        settings = self.settings.in_force(self.data).items()
+        return f"Model({', '.join(f'{name}={value!r}' for name, value in settings)})"
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The caller's own labels, or numbers: one for each row of `X`."""
+        decisions = self.decide(self.evaluate(code_rows(self.data.features, X)))
+        return np.array(self.data.classes)[decisions] if self.data.classes else decisions
+
+    def vote_fractions(self, X: Any) -> Floats:
+        """(n_rows, n_classes): agreement among the trees, mean leaf shares or boosting's scores."""
+        if not self.data.classes:
+            raise ForestError("A regression model has no votes; use predict.")
+        return self.evaluate(code_rows(self.data.features, X))
+
+    def vote_map(
+        self,
+        x_range: Range | None = None,
+        y_range: Range | None = None,
+        resolution: int = 200,
+        *,
+        x_feature: int = 0,
+        y_feature: int | None = None,
+        point: Any = None,
+        tree: int | None = None,
+    ) -> VoteMap:
+        """The model, or one of its trees, over two features; the rest are held at `point`.
+
+        Ranges default to those of the data with a margin, and `point` to a typical row.
+        """
+        held = None if point is None else code_rows(self.data.features, [point], "point")[0]
+        grid = make_grid(self.data, resolution, x_feature, y_feature, held, x_range, y_range)
+        return paint_model(self, grid, tree)
+
+    def tree(self, number: int) -> Tree:
+        """One tree, numbered from 1."""
+        if not isinstance(number, int | np.integer) or not 1 <= number <= self.n_trees:
+            raise ForestError(f"tree must be from 1 to {self.n_trees}, not {number}.", "tree")
+        return Tree(self, int(number))
+
+    def first(self, n_rounds: int) -> "Model":
+        """The model after its first trees (rounds, in boosting). Nothing is copied or trained."""
+        replace(MODEL_SETTINGS["n_trees"], maximum=self.settings.n_trees).check(n_rounds)
+        if n_rounds == self.settings.n_trees:
+            return self
+        n_trees = min(n_rounds * self.trees_per_round, self.n_trees)
+        return replace(
+            self,
+            settings=replace(self.settings, n_trees=n_rounds),
+            trees=self.trees.first(n_trees),
+            tree_weights=None if self.tree_weights is None else self.tree_weights[:n_trees],
+            samples=None if self.samples is None else self.samples[:n_trees],
+            _whole=self._whole or self,
+        )
+
+    def with_voting(self, voting: Literal["hard", "soft"]) -> "Model":
+        if voting == self.settings.voting:
+            return self
+        settings = replace(self.settings, voting=voting)
+        return replace(self, settings=settings, _whole=self._whole or self)
+
+    @property
+    def n_trees(self) -> int:
+        """AdaBoost can end early, and so have fewer than `settings.n_trees`."""
+        return len(self.trees)
+
+    @property
+    def trees_per_round(self) -> int:
+        return cost.trees_per_round(self.data, self.settings)
+
+    @property
+    def trees_vote(self) -> bool:
+        """Whether a node's value is a class position rather than a number."""
+        return bool(self.data.classes) and self.settings.method != "gradient_boosting"
+
+    @property
+    def combine(self) -> Combine:
+        if self.settings.method == "gradient_boosting":
+            return "sum"
+        if self.settings.method == "adaboost":
+            return "weighted_vote"
+        if not self.data.classes:
+            return "mean"
+        return "vote" if self.settings.voting == "hard" else "shares"
+
+    @cached_property
+    def terms(self) -> Terms:
+        whole = self._whole or self
+        if self.combine not in whole._terms:
+            whole._terms[self.combine] = whole._make_terms(self.combine)
+        return whole._terms[self.combine]
+
+    def _make_terms(self, combine: Combine) -> Terms:
+        trees, value = self.trees, self.trees.nodes.value
+        if combine == "shares":
+            return Terms(trees.first_share, *trees.shares)
+        one_each = np.arange(trees.n_nodes + 1, dtype=np.uint32)
+        if combine == "vote":
+            return Terms(one_each, value.astype(np.int32), np.ones(trees.n_nodes))
+        if self.tree_weights is not None:
+            return Terms(one_each, value.astype(np.int32), self.tree_weights[trees.tree_of_node])
+        columns = np.arange(len(trees), dtype=np.int32) % self.trees_per_round
+        return Terms(one_each, np.repeat(columns, np.diff(trees.first_node)), value)
+
+    def totals(self, rows: Floats) -> Floats:
+        """(n_rows, n_columns): vote counts, summed shares or means, or boosting's raw scores."""
+        totals = np.tile(self.start, (len(rows), 1))
+        splits, terms, roots = self.trees.splits, self.terms, self.trees.roots
+
+        def add_up(part: range) -> None:
+            at, walking = np.empty((2, min(len(part), ROWS_PER_BLOCK)), np.uint32)
+            for first in part[::ROWS_PER_BLOCK]:
+                block = slice(first, min(first + ROWS_PER_BLOCK, part.stop))
+                add_up_trees(splits, terms, roots, rows[block], totals[block], at, walking)
+
+        seconds = cost.walking_seconds(self.data, self.settings, len(rows))
+        in_parts(len(rows), seconds, add_up, ROWS_PER_BLOCK)
+        return totals
+
+    def leaves(self, rows: Floats, trees: range | None = None) -> Integers:
+        """(n_trees, n_rows): the leaf that each row reaches, as a position in `trees.nodes`."""
+        roots = self.trees.roots if trees is None else self.trees.roots[trees.start : trees.stop]
+        leaves = np.empty((len(roots), len(rows)), np.uint32)
+
+        def descend(part: range) -> None:
+            these, walking = slice(part.start, part.stop), np.empty(len(rows), np.uint32)
+            find_leaves(self.trees.splits, roots[these], rows, leaves[these], walking)
+
+        seconds = cost.walking_seconds(self.data, self.settings, len(rows))
+        in_parts(len(roots), seconds * len(roots) / self.n_trees, descend)
+        return leaves
+
+    def finish(self, totals: Floats, axis: int = -1) -> Floats:
+        """From totals, with their columns along `axis`, to class fractions or one number."""
+        if self.tree_weights is not None:
+            return totals / totals.sum(axis, keepdims=True)
+        if self.combine != "sum":
+            return totals / self.n_trees
+        if not self.data.classes:
+            return totals
+        if self.data.n_classes == 2:
+            totals = np.concatenate([np.zeros_like(totals), totals], axis)
+        odds: Floats = np.exp(totals - totals.max(axis, keepdims=True))
+        return odds / odds.sum(axis, keepdims=True)
+
+    def evaluate(self, rows: Floats) -> Floats:
+        """(n_rows, n_classes) fractions, or (n_rows, 1) numbers."""
+        return self.finish(self.totals(rows))
+
+    def decide(self, outputs: Floats, axis: int = -1) -> NDArray[Any]:
+        """Class positions, where a tie up to rounding goes to the lowest; or the numbers."""
+        if not self.data.classes:
+            return outputs.squeeze(axis)
+        exact = self.combine == "vote" or self.imported
+        decisions: Integers = (outputs if exact else outputs.round(12)).argmax(axis)
+        return decisions
+
+    def draw_counts(self, trees: range | None = None) -> Integers | None:
+        """(n_trees, n_rows): how often each tree (from 0) drew each row; None if not recorded."""
+        return count_draws(self, range(self.n_trees) if trees is None else trees)

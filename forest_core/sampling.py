@@ -1,0 +1,43 @@
+"""Which rows each tree was fitted to. They are replayed from the seed, never stored."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from forest_core import cost
+from forest_core.arrays import Integers
+from forest_core.kernels.stream import replay_samples
+
+if TYPE_CHECKING:
+    from forest_core.model import Model
+
+
+def count_draws(model: "Model", trees: range) -> Integers | None:
+    """(len(trees), n_rows) draw counts; None where an imported model does not record them."""
+    if not (model.imported and is_sampled(model)):
+        return _replay(model, trees)[1]
+    if model.samples is None:
+        return None
+    counts = [np.bincount(model.samples[tree], minlength=model.data.n_rows) for tree in trees]
+    return np.array(counts, np.int32)
+
+
+def drawn_rows(model: "Model", tree: int) -> Integers | None:
+    """One tree's rows (both from 0) in draw order; None where they are not recorded."""
+    if not (model.imported and is_sampled(model)):
+        return _replay(model, range(tree, tree + 1))[0]
+    return None if model.samples is None else model.samples[tree]
+
+
+def is_sampled(model: "Model") -> bool:
+    """Whether trees can have left rows out."""
+    return model.settings.bootstrap or model.settings.subsample < 1
+
+
+def _replay(model: "Model", trees: range) -> tuple[Integers, Integers]:
+    settings, size = model.settings, cost.sample_size(model.data, model.settings)
+    streams = np.arange(trees.start, trees.stop, trees.step) // model.trees_per_round + 1
+    drawn = np.empty(model.data.n_rows, np.uint32)
+    draws = np.empty((len(trees), model.data.n_rows), np.int32)
+    replay_samples(settings.seed, streams, size, settings.bootstrap, drawn, draws)
+    return drawn[:size], draws

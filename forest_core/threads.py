@@ -1,0 +1,116 @@
+"""Sharing work between threads, with a way to follow it and to stop it.
+
+Kernels release the GIL and run on an ordinary pool. numba's own parallel layer is not used,
+because its default aborts the process when two requests enter it at once.
+"""
+
+import math
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from numba import config
+
+Result = TypeVar("Result")
+
+# Below the first, handing work to another thread costs more than it saves. The second is about
+# how long a cancelled job may run on.
+SMALLEST_SHARE_SECONDS = 0.0002
+PART_SECONDS = 0.03
+
+
+@dataclass(frozen=True)
+class _Conditions:
+    threads: int = config.NUMBA_NUM_THREADS
+    on_progress: Callable[[float], None] | None = None
+
+
+_conditions = ContextVar("conditions", default=_Conditions())  # noqa: B039 (it is frozen)
+_pool = ThreadPoolExecutor(thread_name_prefix="forest")
+
+
+def _replace_pool() -> None:
+    """A forked child has none of the pool's threads, though the pool believes that it does."""
+    global _pool
+    _pool = ThreadPoolExecutor(thread_name_prefix="forest")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_replace_pool)
+
+
+@contextmanager
+def running(
+    threads: int | None = None, on_progress: Callable[[float], None] | None = None
+) -> Iterator[None]:
+    """Set how the engine runs inside a `with` block. Results never depend on it.
+
+    `on_progress` is called with the finished share of the current stage of work, many times a
+    second. An exception that it raises stops the work and comes out of the engine's call.
+    """
+    conditions = replace(_conditions.get(), on_progress=on_progress)
+    token = _conditions.set(replace(conditions, threads=threads or conditions.threads))
+    try:
+        yield
+    finally:
+        _conditions.reset(token)
+
+
+def report_progress(fraction: float) -> None:
+    if on_progress := _conditions.get().on_progress:
+        on_progress(fraction)
+
+
+def cut_into_parts(n_items: int, seconds: float, threads: int = 1, run: int = 1) -> list[range]:
+    """Even runs of items, short enough to report between, and as many for each thread.
+
+    `seconds` is for all of the items. Runs are not cut much below `run` items for that purpose.
+    """
+    wanted = min(seconds / PART_SECONDS, n_items / run)
+    n_parts = min(n_items, threads * max(1, math.ceil(wanted / threads)))
+    return [
+        range(n_items * part // n_parts, n_items * (part + 1) // n_parts) for part in range(n_parts)
+    ]
+
+
+def in_parts(
+    n_items: int, seconds: float, work: Callable[[range], Result], run: int = 1
+) -> list[Result]:
+    """`work` on runs of `range(n_items)`, in order. `seconds` is a rough guess at all the work.
+
+    The caller takes parts too, so a busy pool never holds it up. Engine calls made by `work`
+    stay on their own thread.
+    """
+    conditions = _conditions.get()
+    threads = max(1, min(conditions.threads, n_items, int(seconds / SMALLEST_SHARE_SECONDS)))
+    parts = cut_into_parts(n_items, seconds, threads, run)
+    if len(parts) == 1:
+        return [work(parts[0])]
+    waiting = iter(list(enumerate(parts)))
+    results: dict[int, Result] = {}
+
+    def report(_fraction: float = 0.0) -> None:
+        if conditions.on_progress:
+            conditions.on_progress(len(results) / len(parts))
+
+    def take_parts() -> None:
+        try:
+            with running(threads=1, on_progress=report):
+                for index, part in waiting:
+                    report()
+                    results[index] = work(part)
+        finally:
+            list(waiting)  # after a failure, this leaves the other threads nothing to start
+
+    helpers = [_pool.submit(take_parts) for _ in range(threads - 1)]
+    try:
+        take_parts()
+    finally:
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    return [results[index] for index in range(len(parts))]

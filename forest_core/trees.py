@@ -1,0 +1,105 @@
+"""A run of trees in flat arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from forest_core.arrays import Floats, Integers
+from forest_core.kernels.layout import Nodes, Plot, Shares, Splits
+
+Arrays = TypeVar("Arrays", Splits, Nodes, Shares)
+
+
+@dataclass(frozen=True, eq=False)
+class Trees:
+    """Tree t (from 0) has the nodes `first_node[t]:first_node[t + 1]`, its root first."""
+
+    splits: Splits
+    nodes: Nodes
+    shares: Shares
+    first_node: Integers
+
+    def __len__(self) -> int:
+        return len(self.first_node) - 1
+
+    @property
+    def roots(self) -> Integers:
+        return self.first_node[:-1]
+
+    @property
+    def n_nodes(self) -> int:
+        return int(self.first_node[-1])
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in (*self.splits, *self.nodes, *self.shares))
+
+    @cached_property
+    def first_share(self) -> Integers:
+        """Node i has the shares `first_share[i]:first_share[i + 1]`."""
+        first = np.zeros(self.n_nodes + 1, np.uint32)
+        np.cumsum(self.nodes.n_shares, dtype=np.uint32, out=first[1:])
+        return first
+
+    @cached_property
+    def tree_of_node(self) -> Integers:
+        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.first_node))
+
+    def class_weights(self, nodes: Integers, n_classes: int) -> Floats:
+        """(len(nodes), n_classes): the weight of each class in the given leaves; 0 elsewhere."""
+        counts = self.nodes.n_shares[nodes]
+        owner = np.repeat(np.arange(len(nodes)), counts)
+        entries = np.arange(len(owner)) + (self.first_share[nodes] - counts.cumsum() + counts)[owner]
+        weights = np.zeros((len(nodes), n_classes))
+        weights[owner, self.shares.label[entries]] = self.shares.fraction[entries]
+        return weights * self.nodes.weight[nodes, None]
+
+    def first(self, n_trees: int) -> "Trees":
+        """The first trees, sharing memory with these."""
+        n_nodes = int(self.first_node[n_trees])
+        first = Trees(
+            _cut(self.splits, n_nodes),
+            _cut(self.nodes, n_nodes),
+            _cut(self.shares, int(self.first_share[n_nodes])),
+            self.first_node[: n_trees + 1],
+        )
+        vars(first)["first_share"] = self.first_share[: n_nodes + 1]
+        return first
+
+
+def harvest(plot: Plot, first_node: Integers) -> Trees:
+    """The trees that end at `first_node[1:]`, copied so that the plot's spare room is freed."""
+    n_nodes = int(first_node[-1])
+    n_shares = int(plot.nodes.n_shares[:n_nodes].sum())
+    return Trees(
+        _cut(plot.splits, n_nodes, copy=True),
+        _cut(plot.nodes, n_nodes, copy=True),
+        _cut(plot.shares, n_shares, copy=True),
+        first_node,
+    )
+
+
+def join(runs: Sequence[Trees]) -> Trees:
+    if len(runs) == 1:
+        return runs[0]
+    ends, offset = [runs[0].first_node[:1]], 0
+    for run in runs:
+        ends.append(run.first_node[1:] + offset)
+        offset += run.n_nodes
+    return Trees(
+        _chain([run.splits for run in runs]),
+        _chain([run.nodes for run in runs]),
+        _chain([run.shares for run in runs]),
+        np.concatenate(ends),
+    )
+
+
+def _cut(arrays: Arrays, length: int, copy: bool = False) -> Arrays:
+    return arrays._make([array[:length].copy() if copy else array[:length] for array in arrays])
+
+
+def _chain(runs: list[Arrays]) -> Arrays:
+    return runs[0]._make(map(np.concatenate, zip(*runs, strict=True)))

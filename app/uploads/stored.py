@@ -7,8 +7,10 @@ from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.uploads.store import Store, unreadable
+from forest_core.arrays import Floats
 from forest_core.dataset import Dataset, Feature
 
 FORMAT_VERSION = 1
@@ -34,12 +36,19 @@ def dump_dataset(stored: StoredDataset) -> bytes:
     arrays: dict[str, Any] = {"description": np.bytes_(json.dumps(description))}
     for part, rows in (("train", stored.train), ("test", stored.test)):
         if rows is not None:
-            arrays |= {f"{part}_X": rows.X, f"{part}_y": rows.y}
+            arrays |= {f"{part}_X": _narrowed(rows.X), f"{part}_y": rows.y}
             if rows.groups is not None:
                 arrays[f"{part}_groups"] = rows.groups
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **arrays)
     return buffer.getvalue()
+
+
+def _narrowed(X: Floats) -> NDArray[np.floating[Any]]:
+    """Half the bytes when nothing is lost by it, as with counts and categories."""
+    with np.errstate(over="ignore"):
+        narrow = X.astype(np.float32)
+    return narrow if ((narrow == X) | np.isnan(narrow)).all() else X
 
 
 def load_dataset(store: Store, id: str) -> StoredDataset:
@@ -56,7 +65,7 @@ def load_dataset(store: Store, id: str) -> StoredDataset:
     def rows(part: str) -> Dataset:
         classes = description["classes"]
         return Dataset(
-            X=arrays[f"{part}_X"],
+            X=arrays[f"{part}_X"].astype(np.float64, copy=False),
             y=arrays[f"{part}_y"],
             features=tuple(
                 Feature(name, None if categories is None else tuple(categories))

@@ -1,0 +1,89 @@
+"""What is checked before any of an upload's body is parsed."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.routing import APIRoute
+from starlette.requests import ClientDisconnect
+from starlette.types import Message
+
+from app.config import MEGABYTE, Config
+from app.errors import Refusal
+from app.tables.limits import check_bytes
+
+# Room in the body for the form's other fields and its boundaries.
+FORM_BYTES = MEGABYTE // 2
+
+
+def require_own_page(request: Request) -> None:
+    """Refuse what a browser sends for another site's page. Programs send neither header.
+
+    Browsers send Sec-Fetch-Site over HTTPS and to localhost, and no proxy changes its meaning.
+    Elsewhere there is only Origin, which must name the host that the browser asked for.
+    """
+    headers = request.headers
+    if "sec-fetch-site" in headers:
+        if headers["sec-fetch-site"] not in ("same-origin", "none"):
+            raise Refusal(403, "A page on another site cannot upload or delete here.")
+    elif "origin" in headers:
+        asked_for = headers.get("x-forwarded-host", headers.get("host", "")).split(",")[0].strip()
+        if headers["origin"].partition("://")[2].lower() != asked_for.lower() or not asked_for:
+            raise Refusal(
+                403,
+                "A page on another site cannot upload or delete here. If this is the lab's own "
+                "page, its proxy must pass on the Host header or set X-Forwarded-Host.",
+            )
+
+
+def _capped(request: Request, config: Config) -> Request:
+    """The same request, refused as soon as its body is known to be too large."""
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal():
+        check_bytes(int(declared) - FORM_BYTES, config)
+    received = 0
+
+    async def receive() -> Message:
+        nonlocal received
+        message = await request.receive()
+        received += len(message.get("body", b""))
+        check_bytes(received - FORM_BYTES, config)
+        return message
+
+    return Request(request.scope, receive)
+
+
+class GuardedRoute(APIRoute):
+    """The `route_class` of routers that take or delete uploads.
+
+    A dependency would be too late: FastAPI reads the whole form before it runs any.
+    """
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def guarded(request: Request) -> Response:
+            if request.method != "GET":
+                require_own_page(request)
+            if request.method == "POST":
+                request = await _read_form(request)
+            response = await handle(request)
+            response.headers["Cache-Control"] = "private, no-store"
+            return response
+
+        return guarded
+
+
+async def _read_form(request: Request) -> Request:
+    """The request keeps the form. Read inside FastAPI, a refusal would become a bare 400."""
+    config: Config = request.app.state.config
+    request.app.state.store.require_open()
+    if not request.headers.get("content-type", "").startswith("multipart/form-data"):
+        message = "Send the file as a multipart form, as in: curl -F file=@data.csv"
+        raise Refusal(415, message, "file")
+    request = _capped(request, config)
+    try:
+        await request.form(max_files=1, max_fields=3 * config.max_columns + 100)
+    except ClientDisconnect:
+        raise Refusal(400, "The upload was cut off.", "file") from None
+    return request

@@ -1,0 +1,1 @@
+"""The web app: routes, pages, caches and the `forestlab` command."""

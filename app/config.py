@@ -25,7 +25,7 @@ class Config(BaseSettings):
     max_columns: PositiveInt = 500
     max_classes: int = Field(50, ge=2, le=255)
 
-    cache_mb: PositiveFloat = 512
+    cache_mb: PositiveFloat = 2048
     max_work_seconds: PositiveFloat = 120
-    max_work_mb: PositiveFloat = 2048
+    max_work_mb: PositiveFloat = 4096
     max_queue: PositiveInt = 16

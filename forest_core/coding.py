@@ -111,7 +111,9 @@ def _categories(name: str, column: NDArray[Any]) -> tuple[str, ...] | None:
 def _code_column(feature: Feature, column: NDArray[Any], field: str) -> Any:
     if feature.categories is not None:
         positions = {category: position for position, category in enumerate(feature.categories)}
-        return [positions.get(_category_name(value, positions), np.nan) for value in column.tolist()]
+        return [
+            positions.get(_category_name(value, positions), np.nan) for value in column.tolist()
+        ]
     try:
         return column.astype(np.float64)
     except (TypeError, ValueError, OverflowError) as error:

@@ -101,7 +101,9 @@ class Tree:
                 field,
             )
 
-    def subtree(self, root: int = 0, levels: int | None = None, most: int | None = None) -> Integers:
+    def subtree(
+        self, root: int = 0, levels: int | None = None, most: int | None = None
+    ) -> Integers:
         """The nodes of the top `levels` levels under `root`: whole levels, up to `most` nodes."""
         self.check_node(root, "root")
         depths = self.outline[1, root : self.outline[2, root]] - self.outline[1, root]
@@ -119,7 +121,9 @@ class Tree:
 
     def leaf(self, row: Floats) -> int:
         """The leaf that a coded row reaches."""
-        return int(self.model.leaves(row[None], range(self.number - 1, self.number))[0, 0]) - self.root
+        return (
+            int(self.model.leaves(row[None], range(self.number - 1, self.number))[0, 0]) - self.root
+        )
 
     def path(self, point: Any) -> list[Step]:
         """The questions that the tree asks of a point, and their answers."""
@@ -207,7 +211,9 @@ class Tree:
     def _class_counts(self, chosen: Integers) -> list[Any]:
         if not self.model.trees_vote:
             return [None] * len(chosen)
-        return tidy_counts(self._counts_before[self.outline[2, chosen]] - self._counts_before[chosen])
+        return tidy_counts(
+            self._counts_before[self.outline[2, chosen]] - self._counts_before[chosen]
+        )
 
     def _candidates(self, at: Integers) -> list[Any]:
         if self.model.imported:

@@ -52,7 +52,9 @@ class Trees:
         """(len(nodes), n_classes): the weight of each class in the given leaves; 0 elsewhere."""
         counts = self.nodes.n_shares[nodes]
         owner = np.repeat(np.arange(len(nodes)), counts)
-        entries = np.arange(len(owner)) + (self.first_share[nodes] - counts.cumsum() + counts)[owner]
+        entries = (
+            np.arange(len(owner)) + (self.first_share[nodes] - counts.cumsum() + counts)[owner]
+        )
         weights = np.zeros((len(nodes), n_classes))
         weights[owner, self.shares.label[entries]] = self.shares.fraction[entries]
         return weights * self.nodes.weight[nodes, None]

@@ -1,0 +1,77 @@
+"""The `forestlab` command."""
+
+import argparse
+import copy
+import os
+import sys
+from typing import Any
+
+from pydantic import ValidationError
+
+from app.config import Config
+
+SERVER_OPTIONS = {
+    "host": "the address to listen on (default 127.0.0.1)",
+    "port": "the port to listen on (default 8000)",
+    "workers": "how many server processes to run (default 1)",
+    "data_dir": "the folder or fsspec URL for uploads (default: your data folder)",
+}
+SHUTDOWN_SECONDS = 5
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser("forestlab", description="See how random forests think.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    serving = commands.add_parser("serve", help="run the lab and its API")
+    add_server_options(serving)
+    serving.set_defaults(run=lambda options: serve(read_config(options)))
+    compiling = commands.add_parser("compile", help="compile the engine ahead of the first start")
+    compiling.set_defaults(run=lambda _: compile_engine())
+    options = parser.parse_args(arguments)
+    options.run(options)
+
+
+def add_server_options(parser: argparse.ArgumentParser) -> None:
+    for name, text in SERVER_OPTIONS.items():
+        parser.add_argument("--" + name.replace("_", "-"), help=text)
+
+
+def read_config(options: argparse.Namespace) -> Config:
+    """Options go through the environment, which is how worker processes get them too."""
+    for name in SERVER_OPTIONS:
+        if (value := getattr(options, name)) is not None:
+            os.environ[f"FORESTLAB_{name.upper()}"] = value
+    try:
+        return Config()
+    except ValidationError as error:
+        fault = error.errors()[0]
+        sys.exit(f"forestlab: {fault['loc'][0]}: {fault['msg']}.")
+
+
+def compile_engine() -> None:
+    from forest_core.warming import is_compiled, warm_up
+
+    if not is_compiled():
+        print("Compiling the engine. This happens once, and takes about 20 seconds.", flush=True)
+        warm_up()
+
+
+def serve(config: Config) -> None:
+    import uvicorn
+
+    compile_engine()
+    logging: dict[str, Any] = copy.deepcopy(uvicorn.config.LOGGING_CONFIG)
+    logging["loggers"]["forestlab"] = logging["loggers"]["uvicorn"]
+    uvicorn.run(
+        "app.main:create_app",
+        factory=True,
+        host=config.host,
+        port=config.port,
+        workers=config.workers,
+        log_config=logging,
+        access_log=False,
+        server_header=False,
+        ws="none",
+        timeout_keep_alive=30,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )

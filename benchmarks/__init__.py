@@ -1,0 +1,1 @@
+"""Forest Lab against its peers, side by side in one run: `python -m benchmarks`."""

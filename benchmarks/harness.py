@@ -1,0 +1,89 @@
+"""What every benchmark shares. A benchmark is a module with `run() -> Iterator[Result]`."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import httpx
+from numba import config
+
+THREADS: int = config.NUMBA_NUM_THREADS
+
+
+class Result(NamedTuple):
+    """`ours` and `theirs` are amounts of which less is better. `theirs` may be a limit.
+
+    The target is met when `theirs / ours` reaches it: 0.5 stands for "within twice theirs".
+    """
+
+    work: str
+    ours: float
+    peer: str
+    theirs: float
+    target: float | None = None
+    unit: str = "ms"
+    note: str = ""
+
+
+def best_ms(*jobs: Callable[[], object], seconds: float = 1.5) -> list[float]:
+    """Each job's best time over about `seconds`, after a first run that counts only if it is long."""
+    return [_best_ms(job, seconds) for job in jobs]
+
+
+def _best_ms(job: Callable[[], object], seconds: float) -> float:
+    times: list[float] = []
+    # Threads of the previous library may still be spinning in wait for more work.
+    time.sleep(0.1)
+    while sum(times) < seconds or (len(times) < 4 and sum(times) < 4 * seconds):
+        started = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - started)
+    return 1000 * min(times)
+
+
+class Server(NamedTuple):
+    url: str
+    pid: int
+    start_seconds: float
+
+
+@contextmanager
+def serving(
+    command: Sequence[str] = ("-m", "app", "serve"), **settings: object
+) -> Iterator[Server]:
+    """A server on a free loopback port, with an empty upload folder. Keywords are its settings."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    url = f"http://127.0.0.1:{port}"
+    with tempfile.TemporaryDirectory() as folder:
+        chosen = {"data_dir": folder, **settings}
+        environment = os.environ | {f"FORESTLAB_{k.upper()}": str(v) for k, v in chosen.items()}
+        started = time.perf_counter()
+        with subprocess.Popen(
+            [sys.executable, *command, "--port", str(port)],
+            env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+        ) as process:  # fmt: skip
+            try:
+                _wait_until_up(url, process)
+                yield Server(url, process.pid, time.perf_counter() - started)
+            finally:
+                process.terminate()
+
+
+def _wait_until_up(url: str, process: subprocess.Popen[bytes]) -> None:
+    deadline = time.monotonic() + 300
+    with httpx.Client(trust_env=False) as client:
+        while process.poll() is None and time.monotonic() < deadline:
+            try:
+                client.get(f"{url}/healthz").raise_for_status()
+            except httpx.HTTPError:
+                time.sleep(0.05)
+            else:
+                return
+    raise RuntimeError(f"The server did not start: {process.args!r}")

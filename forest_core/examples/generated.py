@@ -1,0 +1,112 @@
+"""Recipes for synthetic rows.
+
+Whatever passes through a sine is rounded, because its last bit can differ between machines and a
+link must give the same trees on all of them.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import Generator
+
+from forest_core.arrays import Flags, Floats
+from forest_core.examples.example import Drawn, Recipe
+
+DECIMALS = 4
+TWO_CLASSES = ("A", "B")
+FRAMES_PER_SCENE = 10
+
+
+def _numbered(count: int) -> tuple[str, ...]:
+    return tuple(f"x{index + 1}" for index in range(count))
+
+
+def _flipped(
+    rule: Callable[[Floats], Flags], features: tuple[str, ...], n_rows: int, noise: float
+) -> Recipe:
+    """Standard normal features, and a rule whose answer is flipped with chance `noise`."""
+
+    def draw(generator: Generator, n_rows: int, noise: float) -> Drawn:
+        X = generator.standard_normal((n_rows, len(features)))
+        return Drawn(X, rule(X) ^ (generator.random(n_rows) < noise))
+
+    def truth(X: Floats, noise: float) -> Floats:
+        return np.where(rule(X), 1 - noise, noise)
+
+    return Recipe(draw, features, TWO_CLASSES, n_rows, noise, truth=truth)
+
+
+def _noisy(mean: Callable[[Floats], Floats], n_features: int, n_rows: int, noise: float) -> Recipe:
+    """Features uniform from -3 to 3, and normal noise of deviation `noise` around a mean."""
+
+    def draw(generator: Generator, n_rows: int, noise: float) -> Drawn:
+        X = generator.uniform(-3, 3, (n_rows, n_features)).round(DECIMALS)
+        return Drawn(X, (mean(X) + noise * generator.standard_normal(n_rows)).round(DECIMALS))
+
+    return Recipe(draw, _numbered(n_features), None, n_rows, noise, truth=lambda X, _: mean(X))
+
+
+def _scattered(generator: Generator, X: Floats, deviation: float) -> Floats:
+    return (X + deviation * generator.standard_normal(X.shape)).round(DECIMALS)
+
+
+def _moons(generator: Generator, n_rows: int, noise: float) -> Drawn:
+    y, angle = generator.integers(2, size=n_rows), generator.uniform(0, np.pi, n_rows)
+    arc = np.column_stack([np.cos(angle) - 0.5, np.sin(angle) - 0.25])
+    return Drawn(_scattered(generator, arc * (1 - 2 * y[:, None]), noise), y)
+
+
+def _spiral(generator: Generator, n_rows: int, noise: float) -> Drawn:
+    y, radius = generator.integers(2, size=n_rows), 3 * np.sqrt(generator.random(n_rows))
+    angle = 2.8 * radius + np.pi * y
+    arms = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+    return Drawn(_scattered(generator, arms, noise), y)
+
+
+def _blobs(generator: Generator, n_rows: int, noise: float) -> Drawn:
+    centres = np.array([[-2, -1, 1, 0, 1, 0], [2, -1, 0, 1, -1, 0], [0, 2, -1, -1, 0, 1]], float)
+    y = generator.integers(3, size=n_rows)
+    return Drawn(_scattered(generator, centres[y], 3 * noise), y)
+
+
+def _rare_class(generator: Generator, n_rows: int, noise: float) -> Drawn:
+    y = generator.random(n_rows) < 0.08
+    return Drawn(_scattered(generator, np.outer(y, [1.6, 1.2]), 0.5 + noise), y)
+
+
+def _linear(X: Floats) -> Floats:
+    return 3 * X[:, 0] + 2 * X[:, 1] - X[:, 2] + 0.5 * X[:, 3]
+
+
+def _outliers(generator: Generator, n_rows: int, noise: float) -> Drawn:
+    X = generator.uniform(-3, 3, (n_rows, 4)).round(DECIMALS)
+    spoiled = generator.permutation(n_rows) < round(noise * n_rows)
+    return Drawn(X, (_linear(X) + 20 * spoiled * generator.standard_normal(n_rows)).round(DECIMALS))
+
+
+def _robot_runs(generator: Generator, n_rows: int, noise: float) -> Drawn:
+    """Frames of a scene lie close together and share its label, even a flipped one."""
+    scene = np.arange(n_rows) // FRAMES_PER_SCENE
+    centres = generator.uniform(0.5, 9.5, (scene[-1] + 1, 2))
+    labels = (centres.sum(axis=1) > 10) ^ (generator.random(len(centres)) < noise)
+    return Drawn(_scattered(generator, centres[scene], 0.12), labels[scene], scene)
+
+
+ROBOT_FEATURES = ("return strength", "height (cm)")
+ROBOT_CLASSES = ("Absent", "Obstacle")
+_SIGNAL_AND_NOISE = ("signal 1", "signal 2", "signal 3", *(f"noise {n}" for n in range(1, 6)))
+
+XOR = _flipped(lambda X: X[:, 0] * X[:, 1] > 0, _numbered(2), 300, 0.15)
+DIAGONAL = _flipped(lambda X: X[:, 1] > X[:, 0], _numbered(2), 300, 0.05)
+SIGNAL_NOISE = _flipped(
+    lambda X: 1.5 * X[:, 0] + X[:, 1] + 0.75 * X[:, 2] > 0, _SIGNAL_AND_NOISE, 400, 0.05
+)
+MOONS = Recipe(_moons, _numbered(2), TWO_CLASSES, 300, 0.25)
+SPIRAL = Recipe(_spiral, _numbered(2), TWO_CLASSES, 500, 0.18)
+BLOBS = Recipe(_blobs, _numbered(6), ("A", "B", "C"), 300, 0.45)
+RARE_CLASS = Recipe(_rare_class, _numbered(2), ("Common", "Rare"), 600, 0.4)
+ROBOT_RUNS = Recipe(_robot_runs, ROBOT_FEATURES, ROBOT_CLASSES, 600, 0.2)
+SINE = _noisy(lambda X: np.sin(1.5 * X[:, 0]), 1, 120, 0.3)
+HILLS = _noisy(lambda X: 2 * np.sin(X[:, 0]) * np.cos(X[:, 1]), 2, 400, 0.3)
+LINEAR = _noisy(_linear, 4, 300, 1.0)
+OUTLIERS = Recipe(_outliers, _numbered(4), None, 200, 0.2, truth=lambda X, _: _linear(X))

@@ -1,0 +1,28 @@
+"""Compiling every kernel ahead of the first real call."""
+
+from forest_core.examples import EXAMPLES
+from forest_core.kernels.compiling import CACHE_FOLDER
+from forest_core.settings import METHODS
+from forest_core.threads import running
+from forest_core.training import fit
+
+_FINISHED = CACHE_FOLDER / "finished"
+
+
+def is_compiled() -> bool:
+    """Whether `warm_up` has only to load machine code, not to make it."""
+    return _FINISHED.exists()
+
+
+def warm_up() -> None:
+    robot = EXAMPLES["robot"]
+    data, _ = robot.load()
+    with running(threads=1):
+        for method in METHODS:
+            model = fit(data, robot.settings(data, {"method": method}))
+            model.predict(data.X)
+            model.vote_map(resolution=2)
+            model.tree(1).path(data.X[0])
+            model.draw_counts()
+    if not is_compiled() and CACHE_FOLDER.exists():
+        _FINISHED.touch()

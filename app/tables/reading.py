@@ -14,6 +14,7 @@ from app.tables.layout import Layout, find_table
 from app.tables.numerals import evident_decimal
 from app.tables.wording import count, quote, quoted
 from forest_core.errors import ForestError
+from forest_core.threads import report_progress
 
 SAMPLED_CELLS = 5000
 
@@ -52,10 +53,11 @@ def read_table(data: bytes, choices: Choices, config: Config) -> Table:
     decimal = choices.decimal or _usual_decimal(grid, layout, notes)
     reader = ColumnReader(layout.row_numbers, decimal, insist=choices.decimal is not None)
     kinds = _chosen_kinds(layout.names, choices)
-    columns = [
-        reader.read(name, cells, kinds.get(position))
-        for position, (name, cells) in enumerate(zip(layout.names, layout.columns, strict=True))
-    ]
+    columns = []
+    for position, (name, cells) in enumerate(zip(layout.names, layout.columns, strict=True)):
+        # This is also where the reading stops if its client has gone.
+        report_progress(0.5 + 0.5 * position / len(layout.names))
+        columns.append(reader.read(name, cells, kinds.get(position)))
     release_memory()
     if commas := [column.name for column in columns if column.decimal == "comma"]:
         notes.append(f"Read decimal commas in {count(len(commas), 'column')}: {quoted(commas, 3)}.")

@@ -5,11 +5,11 @@ from typing import Any
 
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
-from starlette.requests import ClientDisconnect
 from starlette.types import Message
 
 from app.config import MEGABYTE, Config
 from app.errors import Refusal
+from app.replies import PRIVATE
 from app.tables.limits import check_bytes
 
 # Room in the body for the form's other fields and its boundaries.
@@ -68,7 +68,7 @@ class GuardedRoute(APIRoute):
             if request.method == "POST":
                 request = await _read_form(request)
             response = await handle(request)
-            response.headers["Cache-Control"] = "private, no-store"
+            response.headers.update(PRIVATE)
             return response
 
         return guarded
@@ -82,8 +82,5 @@ async def _read_form(request: Request) -> Request:
         message = "Send the file as a multipart form, as in: curl -F file=@data.csv"
         raise Refusal(415, message, "file")
     request = _capped(request, config)
-    try:
-        await request.form(max_files=1, max_fields=3 * config.max_columns + 100)
-    except ClientDisconnect:
-        raise Refusal(400, "The upload was cut off.", "file") from None
+    await request.form(max_files=1, max_fields=3 * config.max_columns + 100)
     return request

@@ -5,6 +5,9 @@ from pathlib import PureWindowsPath
 import numpy as np
 
 from app.config import Config
+from app.schemas.common import Problem, Value
+from app.schemas.uploads import ColumnPreview, Preview, RowPreview, UploadForm
+from app.tables.arrow import release_memory
 from app.tables.build import Selection, build_dataset, select_rows
 from app.tables.choices import Choices
 from app.tables.columns import Column
@@ -12,8 +15,7 @@ from app.tables.layout import rows_at
 from app.tables.plan import Plan, make_plan
 from app.tables.reading import Table, read_table
 from app.tables.wording import shorten
-from app.uploads.schemas import ColumnPreview, Preview, Problem, RowPreview, UploadForm
-from app.uploads.stored import StoredDataset
+from app.uploads.stored import StoredDataset, dump_dataset
 from forest_core.errors import ForestError
 
 PREVIEW_ROWS = 20
@@ -27,6 +29,12 @@ def make_dataset(form: UploadForm, config: Config) -> StoredDataset:
     train = build_dataset(plan, selection, selection.train)
     test = build_dataset(plan, selection, selection.test) if len(selection.test) else None
     return StoredDataset(_title(form), train, test, selection.notes)
+
+
+def make_payload(form: UploadForm, config: Config) -> bytes:
+    stored = make_dataset(form, config)
+    release_memory()
+    return dump_dataset(stored)
 
 
 def make_preview(form: UploadForm, config: Config) -> Preview:
@@ -72,7 +80,7 @@ def _title(form: UploadForm) -> str:
     return " ".join(title.split())[:100] or "Your data"
 
 
-def _brief(value: float | str | None) -> float | str | None:
+def _brief(value: Value) -> Value:
     return shorten(value) if isinstance(value, str) else value
 
 

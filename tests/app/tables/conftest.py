@@ -5,8 +5,8 @@ import pytest
 from fastapi import UploadFile
 
 from app.config import Config
+from app.schemas.uploads import UploadForm
 from app.uploads.intake import make_dataset
-from app.uploads.schemas import UploadForm
 
 
 @pytest.fixture

@@ -1,0 +1,218 @@
+// The lab: a link, the frame that answers it, and the pieces that show them.
+import { h, pageData } from "../ui/dom.js";
+import { problemBox } from "../ui/problem.js";
+import { onThemeChange, setTheme } from "../ui/theme.js";
+import { VIEWS } from "../views/index.js";
+import { ApiError, createFeed } from "./api.js";
+import { PAGE_PARAMS, createHistory, follow, only, withParams } from "./link.js";
+import { describeParts, pointOf } from "./parts.js";
+
+const VIEW_PARAMS = VIEWS.flatMap(({ params }) => params ?? []);
+
+/**
+ * @typedef {object} LabOptions
+ * @property {string[]} [hidden] controls to leave out: settings, point, axes, map, play, reset
+ * @property {string[]} [locked] controls to show disabled
+ * @property {string[]} [views] the tabs to offer; all by default
+ * @property {string[]} [params] further link parameters that the page owns
+ * @property {boolean} [history] false leaves the address bar and Back alone
+ */
+
+export class Lab {
+  /** @type {Setting[]} */
+  table = pageData("settings");
+  settingNames = this.table.map(({ name }) => name);
+  link = new URLSearchParams(location.search);
+  /** @type {Frame | null} */
+  frame = null;
+  /** The link that `frame` answers. It trails `link` while a request is out. */
+  frameLink = new URLSearchParams();
+  /** @type {ApiError | null} */
+  problem = null;
+  /** The node under the pointer, of the picked tree. @type {number | null} */
+  hoveredNode = null;
+  /** @type {MapTool | null} */
+  tool = null;
+
+  /** @type {Piece[]} */
+  #pieces = [];
+  /** @type {(() => void)[]} */
+  #listeners = [];
+  /** @type {Record<string, string>} */
+  #keys = {};
+  #queued = false;
+  #record;
+  #feed = createFeed(
+    () => this.#want(),
+    (reply, wanted) => this.#receive(reply, wanted),
+    (error) => {
+      this.problem = error;
+      this.refresh();
+    },
+  );
+
+  /** @param {LabOptions} [options] */
+  constructor(options = {}) {
+    this.options = options;
+    this.#record = options.history === false ? null : createHistory();
+    addEventListener("popstate", () => this.#adopt(new URLSearchParams(location.search)));
+    onThemeChange(() => this.refresh());
+    this.#adopt(this.link);
+  }
+
+  /** @param {Piece} piece */
+  add(piece) {
+    this.#pieces.push(piece);
+    this.refresh();
+  }
+
+  /** Hear of every change, also before the first frame. @param {() => void} listener */
+  listen(listener) {
+    this.#listeners.push(listener);
+  }
+
+  /**
+   * Change the link. Steps of a drag are `live`, and a last call without it ends the drag.
+   * @param {Params} changes
+   */
+  set(changes, live = false) {
+    this.go(follow(this.link, changes, this.table, VIEW_PARAMS), live);
+  }
+
+  /** Replace the whole link. @param {URLSearchParams} link */
+  go(link, live = false) {
+    this.#record?.(link, live);
+    this.#adopt(link);
+  }
+
+  /** Back to the defaults of this dataset and method. */
+  reset() {
+    const { hidden = [], locked = [], params = [] } = this.options;
+    const kept = ["dataset", "model", "method", "view", "theme", ...hidden, ...locked, ...params];
+    this.go(only(this.link, kept));
+  }
+
+  /** A whole number from the link, such as `node` or `row`. @param {string} name */
+  integer(name) {
+    const text = this.link.get(name) ?? "";
+    return /^\d+$/.test(text) ? Number(text) : null;
+  }
+
+  /** The query as the user has it now, which may be ahead of the frame's. */
+  get point() {
+    if (!this.frame) return [];
+    const source = (/** @type {URLSearchParams} */ link) => `${only(link, ["dataset", "model"])}`;
+    const sameSource = source(this.link) === source(this.frameLink);
+    return sameSource ? pointOf(this.link, this.frame.dataset) : this.frame.point;
+  }
+
+  /** The settings of the model on show, for another route. @param {Params} [more] */
+  modelParams(more = {}) {
+    return withParams(more, only(this.frameLink, this.settingNames));
+  }
+
+  /**
+   * Keep a view supplied from its own route. Nothing is fetched while `root` is hidden.
+   * @param {HTMLElement} root errors are shown at its top
+   * @param {(frame: Frame) => Wanted | null} want
+   * @param {(reply: any, frame: Frame) => void} onReply gets the frame that it was asked for
+   */
+  feed(root, want, onReply) {
+    const notice = h("div");
+    const feed = createFeed(
+      () => {
+        const { frame } = this;
+        const wanted = frame && !root.closest("[hidden]") && want(frame);
+        return wanted ? { ...wanted, frame } : null;
+      },
+      (reply, { frame }) => onReply(reply, frame),
+      (error) => {
+        notice.remove();
+        if (!error) return;
+        notice.replaceChildren(problemBox(error.message, { "Try again": feed.retry }));
+        root.prepend(notice);
+      },
+    );
+    this.listen(feed.refresh);
+    this.refresh();
+    return feed;
+  }
+
+  /** @param {number | null} node */
+  hover(node) {
+    this.hoveredNode = node;
+    this.refresh();
+  }
+
+  /** @param {MapTool | null} tool */
+  useTool(tool) {
+    this.tool = tool;
+    this.refresh();
+  }
+
+  retry = () => this.#feed.retry();
+  isWaiting = () => this.#feed.isWaiting();
+
+  /** Fetch what is missing and update every piece, once however often this is called. */
+  refresh() {
+    if (this.#queued) return;
+    this.#queued = true;
+    queueMicrotask(() => {
+      this.#queued = false;
+      this.#feed.refresh();
+      const { frame } = this;
+      if (frame) for (const piece of this.#pieces) piece.update?.(frame);
+      for (const listener of this.#listeners) listener();
+    });
+  }
+
+  /** @param {URLSearchParams} link */
+  #adopt(link) {
+    this.link = link;
+    setTheme(link.get("theme"));
+    if (this.problem?.status === 400) this.problem = null;
+    // A typing slip must never quietly give another forest.
+    const known = [...this.settingNames, ...PAGE_PARAMS, ...VIEW_PARAMS, ...(this.options.params ?? [])];
+    const stranger = [...link.keys()].find((name) => !known.includes(name));
+    if (stranger !== undefined) {
+      this.problem = new ApiError(`This link has an unknown setting, “${stranger}”.`, 400, stranger);
+    }
+    this.refresh();
+  }
+
+  #want() {
+    if (this.problem?.status === 400) return null;
+    const { link } = this;
+    const { keys, gallery, growth } = describeParts(link, this.table, this.frame);
+    /** @type {Set<Part>} */
+    const needed = new Set(["dataset", ...this.#pieces.flatMap((piece) => piece.needs?.() ?? [])]);
+    const part = [...needed].filter((name) => keys[name] !== this.#keys[name]).sort();
+    if (!part.length && keys.frame === this.#keys.frame) return null;
+    const asked = only(link, [...this.settingNames, "point", "x_feature", "y_feature", "tree"]);
+    const params = withParams({ part, ...(part.includes("thumbnails") && gallery) }, asked);
+    return { path: "frame", params, link, work: `${growth} ${link.get("n_trees")}` };
+  }
+
+  /** @param {any} reply @param {{link: URLSearchParams, params: URLSearchParams}} wanted */
+  #receive(reply, { link, params }) {
+    /** @type {any} */
+    const old = this.frame;
+    const asked = describeParts(link, this.table, old).keys;
+    const frame = { ...reply, dataset: reply.dataset ?? old.dataset };
+    const { keys, gallery } = describeParts(link, this.table, frame);
+    const answered = ["frame", ...params.getAll("part")];
+    /** @type {Record<string, string>} */
+    const held = {};
+    for (const [name, key] of Object.entries(keys)) {
+      const unchanged = this.#keys[name] === asked[/** @type {Part} */ (name)];
+      if (unchanged) frame[name] ??= old[name];
+      if (unchanged || answered.includes(name)) held[name] = key;
+    }
+    // The page of thumbnails was asked for before the number of trees was known.
+    if (frame.thumbnails && frame.thumbnails.first !== gallery.first) delete held.thumbnails;
+    this.#keys = held;
+    this.frame = frame;
+    this.frameLink = link;
+    this.refresh();
+  }
+}

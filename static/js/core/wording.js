@@ -1,0 +1,113 @@
+// Every phrase that depends on the method. Boosted trees don't vote, and agreement is not probability.
+import { count, number, percent, plural, signed } from "../ui/format.js";
+
+export const NO_ROWS = "There are no rows yet, so there is no model. Draw some points.";
+
+export const isBoosted = (/** @type {Frame} */ frame) =>
+  frame.combine === "sum" || frame.combine === "weighted_vote";
+
+export const hasBootstrap = (/** @type {Frame} */ frame) =>
+  frame.method === "forest" && (frame.settings.bootstrap ?? Boolean(frame.tree?.n_oob));
+
+/** Whether each tree gives an amount to add, rather than a prediction of its own. */
+export const treesAdd = (/** @type {Frame} */ frame) => frame.combine === "sum";
+
+/** Whether hard votes and averaged leaf shares can be set against each other. */
+export const canDisagree = (/** @type {Frame} */ frame) =>
+  frame.method === "forest" && (frame.combine === "vote" || frame.combine === "shares");
+
+/** @param {Frame} frame */
+export function modelName(frame) {
+  if (isBoosted(frame)) return "boosted model";
+  return frame.method === "tree" ? "tree" : "forest";
+}
+
+/** What a fraction on the map or in the verdict is. @param {Frame} frame */
+export function fractionName(frame) {
+  const names = { vote: "agreement", shares: "mean leaf share", weighted_vote: "weighted vote" };
+  return { ...names, sum: "score", mean: "mean" }[frame.combine];
+}
+
+/** What one tree or node says, in short. @param {Frame} frame @param {number} vote */
+export function voteLabel(frame, vote) {
+  if (treesAdd(frame)) return signed(vote, 3);
+  return frame.dataset.classes?.[vote] ?? number(vote);
+}
+
+/** The same with its verb: "votes Absent", "adds +0.2". @param {Frame} frame @param {number} vote */
+export function votePhrase(frame, vote) {
+  const label = voteLabel(frame, vote);
+  if (treesAdd(frame)) return `adds ${label}`;
+  return `${frame.dataset.classes && frame.method !== "tree" ? "votes" : "predicts"} ${label}`;
+}
+
+/** "Tree 7", with the class that it scores where a round has several. @param {Frame} frame @param {number} tree */
+export function treeName({ trees_per_round: perRound, dataset }, tree) {
+  if (perRound === 1) return `Tree ${tree}`;
+  return `Tree ${tree} (round ${Math.ceil(tree / perRound)}, ${dataset.classes?.[(tree - 1) % perRound]})`;
+}
+
+/** Rows that a node holds. Draws count repeats. @param {{draws: number, rows: number}} node */
+export const sizePhrase = ({ draws, rows }) =>
+  draws === rows ? plural(rows, "row") : `${plural(draws, "draw")}, ${plural(rows, "row")}`;
+
+/** @param {Frame} frame @param {number[] | null} candidates */
+export function candidatesPhrase({ dataset: { features } }, candidates) {
+  if (!candidates) return "candidates unknown: the model does not record them";
+  if (candidates.length === features.length) return "every feature was a candidate";
+  const names = candidates.slice(0, 8).map((feature) => features[feature].name);
+  const rest = candidates.length > 8 ? ` and ${candidates.length - 8} more` : "";
+  return `${names.length > 1 ? "candidates" : "candidate"}: ${names.join(", ")}${rest}`;
+}
+
+/** Why a tree has no bootstrap to show. @param {Frame} frame */
+export function noBootstrapPhrase(frame) {
+  if (frame.combine === "weighted_vote") {
+    return "AdaBoost draws no bootstrap. Each tree sees every row, weighted by the mistakes so far.";
+  }
+  if (isBoosted(frame)) {
+    return "Boosting draws no bootstrap. Each tree is fitted to what the trees before it got wrong.";
+  }
+  if (frame.imported) return "The imported model records no bootstrap.";
+  if (frame.method === "tree") return "A single tree is grown on every row, once each.";
+  return "The bootstrap is off, so every tree sees every row, once each.";
+}
+
+/** How the trees came to the decision. @param {Frame} frame @param {Verdict} verdict */
+export function verdictSentence(frame, verdict) {
+  const { prediction, votes, vote_counts: counts, vote_fractions: fractions, start } = verdict;
+  const trees = plural(frame.n_trees, "tree");
+  const share = percent(fractions?.[prediction] ?? 0);
+  if (frame.method === "tree") {
+    return `One tree decides, from a leaf of ${plural(verdict.leaf_draws[0], "row")}.`;
+  }
+  if (frame.combine === "vote" && counts) {
+    const won = counts[prediction];
+    const tie = counts.filter((other) => other === won).length > 1;
+    const ending = tie ? "a tie, which goes to the first class" : `${share} agreement`;
+    return `${count(won)} of ${trees}: ${ending}.`;
+  }
+  if (frame.combine === "shares") return `${share} of the leaves’ draws, averaged over ${trees}.`;
+  if (frame.combine === "weighted_vote") return `${share} of the weighted vote of ${trees}.`;
+  if (frame.combine === "mean") {
+    const spread = `, which range from ${number(Math.min(...votes), 3)} to ${number(Math.max(...votes), 3)}`;
+    return `The average of ${trees}${votes.length > 1 ? spread : ""}.`;
+  }
+  if (fractions) return `A score of ${share}, added up over ${trees}.`;
+  return `A start of ${number(Number(start))}, plus the corrections of ${trees}.`;
+}
+
+/** What the small figure under each thumbnail is. @param {Frame} frame */
+export function galleryCaption(frame) {
+  if (treesAdd(frame)) return "What each tree adds at the query.";
+  const { classes } = frame.dataset;
+  if (!classes) return "Each tree’s prediction at the query.";
+  return `Each tree’s vote, and its leaf count: ${classes.length === 2 ? classes[1] : "winning"} draws / all draws.`;
+}
+
+/** @param {Frame} frame */
+export function sliceNote({ dataset: { features } }) {
+  const held = features.length - 2;
+  if (held < 1) return "";
+  return `A slice: ${held === 1 ? "the other feature is" : `the other ${count(held)} features are`} held at the query.`;
+}

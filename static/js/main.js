@@ -1,0 +1,3 @@
+import { startLab } from "./pieces/index.js";
+
+startLab();

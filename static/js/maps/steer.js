@@ -1,0 +1,68 @@
+// Moving the query on a map, by pointer and by keyboard.
+import { setAttributes } from "../ui/dom.js";
+import { featureAxis, placeOf, shareOf, valueFromShare } from "./axes.js";
+
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowDown: [1, -1], ArrowUp: [1, 1] };
+
+/**
+ * Let a map move the lab's query, or hand its input to the lab's tool.
+ * @param {ReturnType<typeof import("./map.js").createMap>} map
+ * @param {Lab} lab
+ */
+export function steerQuery({ area, locate }, lab) {
+  if (lab.options.locked?.includes("point")) return;
+  /** @type {PointerEvent | null} */
+  let start = null;
+
+  /** @param {PointerEvent} event */
+  function onpointerdown(event) {
+    if (event.button || !event.isPrimary || !lab.frame) return;
+    start = event;
+    area.setPointerCapture(event.pointerId);
+    if (lab.tool) lab.tool.down?.(locate(event));
+    else lab.set({ point: locate(event).point }, true);
+  }
+  /** @param {PointerEvent} event */
+  function onpointermove(event) {
+    if (start?.pointerId !== event.pointerId) return;
+    if (lab.tool) lab.tool.move?.(locate(event));
+    else lab.set({ point: locate(event).point }, true);
+  }
+  /** @param {PointerEvent} event */
+  function onpointerup(event) {
+    if (start?.pointerId !== event.pointerId) return;
+    const spot = locate(event);
+    const tapped = Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < 3;
+    start = null;
+    if (lab.tool) lab.tool.up?.(spot);
+    else lab.set({ point: spot.point, ...(tapped && { row: spot.row?.id }) });
+  }
+  function onpointercancel() {
+    start = null;
+    lab.set({});
+  }
+
+  /** @param {KeyboardEvent} event */
+  function onkeydown(event) {
+    if (lab.tool?.key?.(event)) return event.preventDefault();
+    if (!lab.frame || !ARROWS[event.key] || event.altKey || event.metaKey) return;
+    const [direction, sign] = ARROWS[event.key];
+    const feature = [lab.frame.x_feature, lab.frame.y_feature][direction];
+    if (feature === null) return;
+    event.preventDefault();
+    const axis = featureAxis(lab.frame.dataset.features[feature]);
+    const place = placeOf(axis, lab.point[feature]);
+    const stride = 1 / (axis.categories?.length ?? (event.shiftKey ? 10 : 50));
+    const share = place === null ? 0.5 : shareOf(axis, place) + sign * stride;
+    lab.set({ point: lab.point.with(feature, valueFromShare(axis, share)) }, true);
+  }
+
+  setAttributes(area, {
+    tabindex: 0,
+    role: "application",
+    "aria-description": "Arrow keys move the query. Hold Shift for larger steps.",
+    onpointerdown, onpointermove, onpointerup, onpointercancel, onkeydown,
+    onkeyup: (/** @type {KeyboardEvent} */ event) => ARROWS[event.key] && lab.set({}),
+  });
+}

@@ -1,0 +1,88 @@
+// A small map per tree, a page at a time. The page is the one that holds the picked tree.
+import { GALLERY_PAGE } from "../core/parts.js";
+import { galleryCaption, treeName, treesAdd, voteLabel, votePhrase } from "../core/wording.js";
+import { featureAxis, placeOf, shareOf } from "../maps/axes.js";
+import { paint, paintCurve, scaleOf } from "../maps/raster.js";
+import { button, fill, h, setAttributes, setText, show, watcher } from "../ui/dom.js";
+import { clamp, count, plural } from "../ui/format.js";
+import { createPager } from "../ui/table.js";
+import { classGlyph, theme } from "../ui/theme.js";
+
+/** @param {() => void} onPick */
+function createTile(onPick) {
+  const [canvas, name, vote] = [h("canvas"), h("b"), h("span", { class: "vote" })];
+  const element = button([h("span", { class: "thumb" }, canvas, name), vote], onPick, { class: "tile" });
+  return { element, canvas, name, vote, changed: watcher() };
+}
+
+/** "6/6": the leaf's draws of one class out of all. @param {Verdict} verdict @param {number} at */
+function leafFigure({ leaf_counts: counts, leaf_draws: draws, votes }, at) {
+  if (!counts) return "";
+  const shown = counts[at][counts[at].length === 2 ? 1 : votes[at]];
+  return `${count(Math.round(shown))}/${count(Math.round(draws[at]))}`;
+}
+
+/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+export function mount(root, lab) {
+  let first = 1;
+  const tiles = Array.from({ length: GALLERY_PAGE }, (_, at) => createTile(() => lab.set({ tree: first + at })));
+  const grid = h("div", { class: "tiles" }, tiles.map(({ element }) => element));
+  const pager = createPager("trees", GALLERY_PAGE, (start) => lab.set({ tree: start + 1 }));
+  const caption = h("p", { class: "note" });
+  const [mapsChanged, pointChanged] = [watcher(), watcher()];
+  for (const tile of tiles) show(tile.element, false);
+  pager.set(0, 0);
+  fill(root, h("div", { class: "bar" }, h("h2", { class: "unseen" }, "The trees"), caption, pager.element), grid);
+
+  /** @param {Frame} frame @param {NonNullable<Frame["thumbnails"]>} thumbnails */
+  function paintTiles(frame, thumbnails) {
+    const scale = scaleOf(frame.dataset, thumbnails, treesAdd(frame));
+    const isCurve = frame.y_feature === null && !thumbnails.winner;
+    tiles.slice(0, thumbnails.count).forEach(({ canvas }, index) => {
+      if (isCurve) paintCurve(canvas, thumbnails, scale, index);
+      else paint(canvas, thumbnails, scale, { index });
+    });
+    grid.classList.toggle("curves", isCurve);
+  }
+
+  /** Every tile marks the query through the same two variables. @param {Frame} frame */
+  function markQuery(frame) {
+    [frame.x_feature, frame.y_feature].forEach((feature, at) => {
+      const axis = feature !== null && featureAxis(frame.dataset.features[feature]);
+      const place = axis ? placeOf(axis, lab.point[feature]) : null;
+      const share = axis && place !== null ? clamp(shareOf(axis, place), 0, 1) : 0.5;
+      grid.style.setProperty(`--${"xy"[at]}`, `${100 * share}%`);
+    });
+  }
+
+  return {
+    needs: () => ["thumbnails", "verdict"],
+    update(frame) {
+      const { thumbnails, verdict, dataset } = frame;
+      for (const part of root.children) show(part, frame.n_trees);
+      if (!thumbnails || !verdict) return;
+      first = thumbnails.first;
+      if (mapsChanged(thumbnails, theme())) paintTiles(frame, thumbnails);
+      if (pointChanged(`${lab.point}`, thumbnails)) markQuery(frame);
+      setText(caption, galleryCaption(frame));
+      pager.set(first - 1, frame.n_trees);
+      setAttributes(grid, { "data-size": [1, 3, 6, 10, Infinity].findIndex((most) => frame.n_trees <= most) });
+      tiles.forEach((tile, place) => {
+        const tree = first + place;
+        const exists = place < thumbnails.count && tree <= frame.n_trees;
+        show(tile.element, exists);
+        if (!exists) return;
+        setAttributes(tile.element, { "aria-pressed": tree === frame.picked });
+        const vote = verdict.votes[tree - 1];
+        const leaf = leafFigure(verdict, tree - 1);
+        const label = `${treeName(frame, tree)} ${votePhrase(frame, vote)}${leaf && `, leaf ${leaf}`}`;
+        if (!tile.changed(label, thumbnails)) return;
+        const title = `${label}; ${count(verdict.n_leaves[tree - 1])} leaves, ${plural(verdict.leaf_draws[tree - 1], "draw")} in this one`;
+        const isClass = dataset.classes && !treesAdd(frame);
+        setAttributes(tile.element, { "aria-label": label, title });
+        setText(tile.name, String(tree));
+        fill(tile.vote, isClass && classGlyph(vote), h("span", { class: isClass && leaf && "class-name" }, voteLabel(frame, vote)), leaf && h("span", {}, leaf));
+      });
+    },
+  };
+}

@@ -1,0 +1,87 @@
+// The model's map, the picked tree's, or both side by side.
+import { knownNodes } from "../core/nodes.js";
+import { canDisagree, fractionName, hasBootstrap, modelName, sliceNote, treesAdd } from "../core/wording.js";
+import { createMap } from "../maps/map.js";
+import { steerQuery } from "../maps/steer.js";
+import { fill, h, setAttributes, setText, show, watcher } from "../ui/dom.js";
+import { segmentedField } from "../ui/fields.js";
+import { capitalized, count } from "../ui/format.js";
+
+/** Two bare axes, to draw the first points on. @type {PackedMap} */
+const BLANK = {
+  x: [0], y: [0], x_feature: 0, y_feature: 1, is_slice: false, offset: 0, step: 0,
+  winner: { shape: [1, 1], bdata: "AA==" },
+  level: { shape: [1, 1], bdata: "AA==" },
+};
+
+/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+export function mount(root, lab) {
+  const [model, single] = [createMap("Model map"), createMap("Tree map")];
+  const labels = { model: "Forest", tree: "Tree", both: "Side by side" };
+  const modes = segmentedField({
+    label: "Map of",
+    choices: Object.entries(labels).map(([value, label]) => ({ value, label })),
+    onChange: (value) => lab.set({ map: value === "model" ? null : value }),
+  });
+  const [heading, note, toolbar] = [h("h2", {}, "Map"), h("p", { class: "note map-note" }), h("div")];
+  const toolChanged = watcher();
+  for (const map of [model, single]) steerQuery(map, lab);
+  show(single.element, false);
+  fill(root, h("div", { class: "bar" }, heading, modes.element), note, toolbar, h("div", { class: "maps" }, model.element, single.element));
+
+  function mode() {
+    const asked = lab.link.get("map");
+    const hasTrees = lab.frame?.n_trees !== 0;
+    return hasTrees && (asked === "tree" || asked === "both") ? asked : "model";
+  }
+  const hatching = () => lab.link.get("disagree") === "true" && lab.frame && canDisagree(lab.frame);
+
+  /** @param {Frame} frame */
+  function notes(frame) {
+    const { dataset } = frame;
+    const sample = mode() !== "model" && (hasBootstrap(frame) || frame.tree?.n_oob);
+    const shading = dataset.classes && frame.method !== "tree" ? ` Paler means less ${fractionName(frame)}.` : "";
+    const fixed = lab.options.locked?.includes("point");
+    const facts = [
+      sliceNote(frame),
+      dataset.thinned && `Showing ${count(dataset.rows.length)} of ${count(dataset.n_rows)} rows.`,
+      sample && `Tree ${frame.picked}’s points are sized by draws, and hollow if left out.`,
+    ];
+    return facts.filter(Boolean).join(" ") || `${fixed ? "" : "Click or drag to move the query."}${shading}`;
+  }
+
+  return {
+    needs() {
+      /** @type {Part[]} */
+      const parts = mode() === "tree" ? [] : ["map"];
+      if (mode() !== "model") parts.push("tree_map", "tree");
+      if (mode() !== "tree" && hatching()) parts.push("disagreement");
+      return parts;
+    },
+    update(frame) {
+      const { dataset, tree_map: treeMap, tree } = frame;
+      const map = frame.n_trees ? frame.map : BLANK;
+      const [modelButton, treeButton] = modes.element.children;
+      const name = capitalized(modelName(frame));
+      setText(modelButton, name.split(" ")[0]);
+      setText(treeButton, `Tree ${frame.picked}`);
+      const titles = { model: `The ${modelName(frame)}’s map`, tree: `Tree ${frame.picked}’s map`, both: `${name} and tree ${frame.picked}` };
+      setText(heading, titles[mode()]);
+      setText(note, notes(frame));
+      modes.set(mode());
+      show(modes.element, !lab.options.hidden?.includes("map"));
+      setAttributes(root, { "data-mode": mode() });
+      show(model.element, mode() !== "tree");
+      show(single.element, mode() !== "model");
+      if (toolChanged(lab.tool)) fill(toolbar, lab.tool?.bar);
+
+      if (map) model.draw({ dataset, map, mask: hatching() ? frame.disagreement : undefined });
+      if (treeMap && tree) single.draw({ dataset, map: treeMap, weights: tree.draws, signed: treesAdd(frame) });
+      for (const shown of [map && model, treeMap && tree && single]) {
+        shown?.markQuery(lab.point);
+        shown?.markRow(lab.integer("row"));
+        shown?.markNode(tree && knownNodes(tree), lab.hoveredNode ?? lab.integer("node"));
+      }
+    },
+  };
+}

@@ -1,0 +1,56 @@
+// The dataset and the method.
+import { request } from "../core/api.js";
+import { fill, watcher } from "../ui/dom.js";
+import { selectField } from "../ui/fields.js";
+import { offered } from "./controls.js";
+
+/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+export function mount(root, lab) {
+  /** @type {Dataset[]} */
+  let datasets = [];
+  const changed = watcher();
+  const methods = lab.table.find(({ name }) => name === "method")?.choices ?? [];
+  /** @type {ReturnType<typeof selectField>[]} */
+  let fields = [];
+  const listChanged = watcher();
+  // Without the list, the picker holds the present dataset alone until the next one is loaded.
+  const list = () =>
+    request("datasets").then(
+      (reply) => {
+        datasets = reply;
+        lab.refresh();
+      },
+      () => null,
+    );
+
+  /** @param {string} id */
+  function pickDataset(id) {
+    const method = lab.link.get("method") ?? "";
+    const keeps = datasets.find((dataset) => dataset.id === id)?.methods.includes(method);
+    lab.set({ dataset: id, method: keeps ? method : null });
+  }
+
+  /** @param {Frame} frame */
+  function build({ dataset, imported, method }) {
+    const focused = [...root.querySelectorAll("select")].findIndex((select) => select.matches(":focus"));
+    const all = datasets.some(({ id }) => id === dataset.id) ? datasets : [dataset, ...datasets];
+    const choices = methods.filter(({ value }) => (imported ? value === method : dataset.methods.includes(value)));
+    fields = [
+      selectField({ label: "Dataset", choices: all.map(({ id, title }) => ({ value: id, label: title })), onChange: pickDataset }),
+      selectField({ label: "Method", choices, onChange: (value) => lab.set({ method: value }) }),
+    ];
+    fill(root, ["dataset", "method"].map((name, at) => offered(lab, name, fields[at].element)));
+    root.querySelectorAll("select")[focused]?.focus();
+  }
+
+  return {
+    update(frame) {
+      const { dataset, imported, method } = frame;
+      if (!datasets.length && listChanged(dataset)) list();
+      const unlisted = !datasets.some(({ id }) => id === dataset.id) && dataset.id;
+      if (changed(datasets, unlisted, `${dataset.methods}`, imported && method)) build(frame);
+      fields[0].set(lab.link.get("dataset") ?? dataset.id);
+      fields[1].set(lab.link.get("method") ?? method);
+    },
+  };
+}

@@ -1,0 +1,60 @@
+// One control for a row of the settings table.
+import { button, h, setAttributes } from "../ui/dom.js";
+import { selectField, sliderField, switchField } from "../ui/fields.js";
+import { playButton } from "../ui/player.js";
+
+/** @typedef {{element: HTMLElement, set(text: string): void}} Control */
+
+const NO_LIMIT = "none";
+
+/** A setting as the link would spell it. @param {Lab} lab @param {string} name */
+export const settingText = (lab, name) => lab.link.get(name) ?? String(lab.frame?.settings[name] ?? NO_LIMIT);
+
+/** The dataset or an imported model can set a lower ceiling. @param {Setting} setting @param {Frame} frame */
+export function maximumOf({ name, maximum }, { dataset, imported }) {
+  if (name === "max_features") return dataset.features.length;
+  return name === "n_trees" && imported ? dataset.defaults.n_trees : maximum;
+}
+
+/** @param {Lab} lab */
+function growButton(lab) {
+  const current = () => Number(settingText(lab, "n_trees"));
+  return playButton({
+    current,
+    last: () => (current() > 1 ? current() : lab.frame?.dataset.defaults.n_trees),
+    onStep: (trees, live) => lab.set({ n_trees: trees }, live),
+    isWaiting: lab.isWaiting,
+  });
+}
+
+/** @param {Lab} lab @param {import("../ui/fields.js").SliderOptions} options @param {number[]} presets @returns {Control} */
+function seedControl(lab, options, presets) {
+  const field = sliderField({ ...options, boxOnly: true });
+  const buttons = presets.map((seed) => button(seed, () => options.onChange(seed, false), { "aria-label": `Seed ${seed}` }));
+  const fresh = () => options.onChange(100 + Math.floor(Math.random() * 99_900), false);
+  const row = h("div", { class: "presets" }, buttons, button(presets.length ? "New sample" : "New data", fresh));
+  return {
+    element: h("div", {}, field.element, row),
+    set(text) {
+      field.set(Number(text));
+      buttons.forEach((one, at) => setAttributes(one, { "aria-pressed": presets[at] === Number(text) }));
+    },
+  };
+}
+
+/** @param {Lab} lab @param {Setting} setting @param {Frame} frame @returns {Control} */
+export function settingControl(lab, setting, frame) {
+  const { name, kind, help, unlimited } = setting;
+  const label = setting.labels[frame.method] ?? setting.label;
+  const onChange = (/** @type {Scalar} */ value, live = false) => lab.set({ [name]: value ?? NO_LIMIT }, live);
+  if (kind === "choice") return selectField({ label, help, choices: setting.choices, onChange });
+  if (kind === "boolean") {
+    const { element, set } = switchField({ label, help, onChange });
+    return { element, set: (text) => set(["true", "1", "on", "yes"].includes(text.toLowerCase())) };
+  }
+  const options = { ...setting, label, onChange, maximum: maximumOf(setting, frame), whole: kind === "integer" };
+  if (name.endsWith("seed")) return seedControl(lab, options, name === "seed" ? frame.dataset.seed_presets : []);
+  const extra = name === "n_trees" && !lab.options.hidden?.includes("play") && growButton(lab);
+  const { element, set } = sliderField({ ...options, extra, empty: unlimited ? NO_LIMIT : undefined });
+  return { element, set: (text) => set(text === NO_LIMIT ? null : Number(text)) };
+}

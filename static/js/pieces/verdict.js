@@ -1,0 +1,92 @@
+// What the model says at the query, and a tally of its trees.
+import { NO_ROWS, modelName, treesAdd, verdictSentence } from "../core/wording.js";
+import { sizedContext } from "../maps/raster.js";
+import { fill, h, setText, watcher } from "../ui/dom.js";
+import { count, number, percent, valueText } from "../ui/format.js";
+import { classColor, classGlyph, signedColor, theme, valueColor } from "../ui/theme.js";
+
+const TALLY = { width: 1000, height: 48 };
+const MOST_CLASSES = 4;
+
+/** A cell per tree, in as many rows as keep them near square. @param {number} trees */
+function tallyGrid(trees) {
+  const rows = Math.max(1, Math.round(Math.sqrt(trees / 40)));
+  return { rows, columns: Math.ceil(trees / rows) };
+}
+
+/** @param {HTMLCanvasElement} canvas @param {Frame} frame @param {number[]} votes */
+function paintTally(canvas, frame, votes) {
+  const { rows, columns } = tallyGrid(votes.length);
+  const [width, height] = [TALLY.width / columns, TALLY.height / rows];
+  const gap = Math.min(6, width / 5, height / 5);
+  const reach = Math.max(...votes.map(Math.abs));
+  const range = frame.dataset.target_range;
+  const context = sizedContext(canvas, TALLY.width, TALLY.height);
+  /** @param {number} vote */
+  function colorOf(vote) {
+    if (treesAdd(frame)) return signedColor(vote, reach);
+    return range ? valueColor(vote, range) : classColor(vote);
+  }
+  // Filling a colour at a time is several times quicker than a tree at a time.
+  for (const [vote, trees] of Map.groupBy(votes.keys(), (at) => votes[at])) {
+    context.fillStyle = colorOf(vote);
+    for (const at of trees) context.fillRect(Math.floor(at / rows) * width, (at % rows) * height, width - gap, height - gap);
+  }
+}
+
+/** The leading classes, in their own order. @param {Frame} frame @param {Verdict} verdict */
+function classShares({ dataset, combine, method }, { vote_counts: counts, vote_fractions: fractions }) {
+  if (!fractions || method === "tree") return null;
+  const leaders = [...fractions.keys()].sort((one, other) => fractions[other] - fractions[one]).slice(0, MOST_CLASSES);
+  return leaders
+    .sort((one, other) => one - other)
+    .map((at) => {
+      const share = percent(fractions[at]);
+      const figure = combine === "vote" && counts ? `${count(counts[at])} · ${share}` : share;
+      return h("span", {}, classGlyph(at), dataset.classes?.[at], h("b", {}, figure));
+    });
+}
+
+/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+export function mount(root, lab) {
+  const where = h("h2", { class: "eyebrow" }, "At the query");
+  const [decision, sentence] = [h("p", { class: "decision" }), h("p", { class: "sentence" })];
+  const shares = h("div", { class: "legend shares" });
+  const spoken = h("p", { class: "unseen", "aria-live": "polite" });
+  const tally = h("canvas", { class: "tally", title: "One cell a tree. Click to pick it.", "aria-hidden": true, onclick: pick });
+  const changed = watcher();
+  let timer = 0;
+  fill(root, where, h("div", { class: "answer" }, decision, sentence), tally, shares, spoken);
+
+  /** @param {MouseEvent} event */
+  function pick({ offsetX, offsetY }) {
+    const trees = lab.frame?.n_trees ?? 1;
+    const { rows, columns } = tallyGrid(trees);
+    const column = Math.floor((offsetX / tally.clientWidth) * columns);
+    lab.set({ tree: Math.min(trees, column * rows + Math.floor((offsetY / tally.clientHeight) * rows) + 1) });
+  }
+
+  return {
+    needs: () => ["verdict"],
+    update(frame) {
+      const { verdict, dataset, point } = frame;
+      if (!changed(verdict, theme())) return;
+      if (!verdict) {
+        for (const part of [decision, shares]) fill(part);
+        setText(sentence, NO_ROWS);
+        return paintTally(tally, frame, []);
+      }
+      const label = dataset.classes ? verdict.label : number(verdict.prediction);
+      const place = point.length > 2 ? "the query" : `(${point.map(valueText).join(", ")})`;
+      const why = verdictSentence(frame, verdict);
+      setText(where, `The ${modelName(frame)}’s ${dataset.classes ? "decision" : dataset.target} at ${place}`);
+      fill(decision, dataset.classes && classGlyph(verdict.prediction), label);
+      setText(sentence, why);
+      fill(shares, classShares(frame, verdict));
+      paintTally(tally, frame, verdict.votes);
+      // Spoken once a drag rests, rather than at every step of it.
+      clearTimeout(timer);
+      timer = setTimeout(() => setText(spoken, `${label}. ${why}`), 400);
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import { h } from "./dom.js";
+import { figureFooter } from "./figure.js";
+import { createPlot } from "./plot.js";
+import { onThemeChange } from "./theme.js";
+
+export { escapeLabel } from "./plot.js";
+
+/**
+ * A titled Plotly chart with its summary, table and downloads. Its room is kept from the start.
+ * @param {string} title
+ * @param {number} [height] of the plot, in pixels
+ */
+export function createChart(title, height = 280) {
+  const area = h("div", { class: "plot", style: `height:${height}px`, role: "img", "aria-label": title });
+  const plot = createPlot(area);
+  const footer = figureFooter(title, plot.image);
+  /** @type {(() => ChartSpec) | null} */
+  let describe = null;
+
+  function render() {
+    if (!describe) return;
+    const spec = describe();
+    footer.set(spec.summary, spec.table);
+    plot.draw(spec);
+  }
+  onThemeChange(render);
+
+  return {
+    element: h("figure", {}, h("h3", {}, title), area, footer.element),
+    area,
+    on: plot.on,
+    /** `spec` is called again when the theme changes, so look colours up inside it. */
+    draw(/** @type {() => ChartSpec} */ spec) {
+      describe = spec;
+      render();
+    },
+  };
+}

@@ -1,0 +1,64 @@
+// What goes under every picture: its summary in words, its numbers, and downloads.
+import { button, h, setAttributes, setText, show } from "./dom.js";
+import { createTable } from "./table.js";
+
+/** Save a file. @param {string} name @param {string | Blob} content a data URL, or bytes */
+export function download(name, content) {
+  const href = typeof content === "string" ? content : URL.createObjectURL(content);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** An SVG element as a data URL. @param {SVGSVGElement} drawing @param {ImageFormat} format */
+export async function drawingImage(drawing, format) {
+  const source = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(drawing))}`;
+  if (format === "svg") return source;
+  const image = h("img", { src: source });
+  await image.decode();
+  const scale = Math.min(2, 8000 / Math.max(image.width, image.height));
+  const canvas = h("canvas", { width: image.width * scale, height: image.height * scale });
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas.toDataURL();
+}
+
+/**
+ * @param {string} title
+ * @param {(format: ImageFormat) => Promise<string>} image gives a data URL
+ * @param {Child} [legend]
+ */
+export function figureFooter(title, image, legend) {
+  const summary = h("p", { class: "summary" });
+  const table = createTable(`${title}, as a table`, 10);
+  /** @type {(() => TableData) | null} */
+  let numbers = null;
+  let open = false;
+
+  function render() {
+    setAttributes(toggle, { "aria-expanded": open });
+    show(table.element, open);
+    if (open && numbers) table.set(numbers());
+  }
+  const toggle = button("Table", () => {
+    open = !open;
+    render();
+  }, { "aria-label": `Table of ${title}` });
+  const save = (/** @type {ImageFormat} */ format) =>
+    button(
+      format.toUpperCase(),
+      async () => download(`${title.toLowerCase().replace(/[^\p{L}\d]+/gu, "-")}.${format}`, await image(format)),
+      { "aria-label": `${format.toUpperCase()} of ${title}` },
+    );
+  // A sandboxed frame, whose origin is "null", may not download.
+  const tools = h("div", { class: "tools" }, toggle, origin !== "null" && [save("png"), save("svg")]);
+  render();
+
+  return {
+    element: h("div", { class: "figure-footer" }, h("div", { class: "bar" }, legend, summary, tools), table.element),
+    /** The table is only made while it is open. @param {string} text @param {() => TableData} makeTable */
+    set(text, makeTable) {
+      setText(summary, text);
+      numbers = makeTable;
+      if (open) render();
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import { pause } from "../core/activity.js";
+import { button, setText } from "./dom.js";
+
+/**
+ * A Play button that counts from 1, slowly at first. Pause keeps the place, and Play goes on from it.
+ * @param {object} options
+ * @param {() => number} options.current where the count stands
+ * @param {() => number} options.last where a new run should end
+ * @param {(step: number, live: boolean) => void} options.onStep
+ * @param {() => boolean} options.isWaiting whether the last step is still being fetched
+ */
+export function playButton({ current, last, onStep, isWaiting }) {
+  let run = 0;
+  let playing = false;
+  let step = 0;
+  let end = 0;
+  const element = button("Play", () => (playing ? stop() : play()), { class: "play" });
+
+  /** @param {boolean} on */
+  function setPlaying(on) {
+    playing = on;
+    run += 1;
+    setText(element, on ? "Pause" : "Play");
+    element.classList.toggle("playing", on);
+  }
+  function stop() {
+    setPlaying(false);
+    if (current() === step) onStep(step, false);
+  }
+  async function play() {
+    if (step !== current() || step >= end) [step, end] = [0, last()];
+    setPlaying(true);
+    const mine = run;
+    do {
+      onStep(++step, true);
+      await pause(Math.max(16, 600 / Math.max(1, step / 3)));
+      while (isWaiting()) await pause(16);
+      if (run !== mine) return;
+      // Any other hand on the count ends the run.
+    } while (step < end && current() === step && element.isConnected);
+    stop();
+  }
+  return element;
+}

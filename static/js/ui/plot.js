@@ -1,0 +1,98 @@
+// Plotly, loaded late and dressed in the page's theme.
+import { track } from "../core/activity.js";
+import { h, pageData } from "./dom.js";
+import { loadFailure } from "./problem.js";
+import { theme } from "./theme.js";
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false, typesetMath: false, showTips: false };
+
+/** @type {Promise<any> | undefined} */
+let loading;
+
+/** Starts after the next paint, since running plotly.js holds the page up for a moment. */
+export const loadPlotly = () =>
+  (loading ??= new Promise((resolve, onerror) => {
+    const script = h("script", { src: pageData("plotly"), onload: () => resolve(window.Plotly), onerror });
+    setTimeout(() => document.head.append(script), 30);
+  }));
+
+/** Plotly reads tags in labels. Keep users' text out of `hovertemplate` altogether. @param {string} text */
+export const escapeLabel = (text) =>
+  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
+/** `layout` over the theme's defaults, which reach every axis. @param {Record<string, any>} [layout] */
+export function themedLayout(layout) {
+  const { ink, muted, line, panel, font, accent } = theme();
+  const axis = {
+    gridcolor: line, linecolor: line, tickcolor: line, zeroline: false, fixedrange: true, automargin: true,
+    tickfont: { size: 11, color: muted }, title: { font: { size: 12 }, standoff: 8 },
+  };
+  const defaults = {
+    font: { family: font, size: 12, color: ink },
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    colorway: [accent],
+    margin: { l: 48, r: 12, t: 12, b: 40 },
+    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
+    hoverlabel: { bgcolor: panel, bordercolor: line, font: { family: font, color: ink } },
+    xaxis: axis,
+    yaxis: axis,
+  };
+  return { template: { layout: defaults }, ...layout };
+}
+
+/**
+ * A Plotly chart that fills `element` and follows its size. Only the newest figure is drawn.
+ * @param {HTMLElement} element
+ * @param {object} [config]
+ */
+export function createPlot(element, config) {
+  /** @type {{traces: object[], layout?: Record<string, any>} | null} */
+  let figure = null;
+  let queued = false;
+  let size = { width: 0, height: 0 };
+  /** @type {[string, (event: any) => void][]} */
+  const handlers = [];
+
+  async function render() {
+    const Plotly = await loadPlotly().catch(() => null);
+    queued = false;
+    if (!Plotly) return element.replaceChildren(loadFailure("The chart library"));
+    size = { width: element.clientWidth, height: element.clientHeight };
+    if (!figure || !size.width || !size.height) return;
+    const layout = themedLayout({ ...figure.layout, ...size });
+    const chart = await Plotly.react(element, figure.traces, layout, { ...CONFIG, ...config });
+    for (const [name, handler] of handlers.splice(0)) chart.on(name, handler);
+  }
+  function queue() {
+    if (queued || !figure) return;
+    queued = true;
+    track(render());
+  }
+  new ResizeObserver(() => {
+    if (element.clientWidth !== size.width || element.clientHeight !== size.height) queue();
+  }).observe(element);
+
+  return {
+    draw(/** @type {NonNullable<typeof figure>} */ next) {
+      figure = next;
+      queue();
+    },
+    /** Hear a Plotly event, such as plotly_click. Call it before the first `draw`. */
+    on(/** @type {string} */ name, /** @type {(event: any) => void} */ handler) {
+      handlers.push([name, handler]);
+    },
+    /**
+     * A data URL of the chart on a solid ground.
+     * @param {ImageFormat} format
+     * @param {Record<string, any>} [layout] changes for the file
+     * @returns {Promise<string>}
+     */
+    async image(format, layout) {
+      const dressed = themedLayout({ ...figure?.layout, paper_bgcolor: theme().panel, ...layout });
+      const file = { data: figure?.traces, layout: dressed, config: CONFIG };
+      const { width, height } = { ...size, ...layout };
+      return (await loadPlotly()).toImage(file, { format, width, height, scale: format === "png" ? 2 : 1 });
+    },
+  };
+}

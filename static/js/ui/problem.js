@@ -1,0 +1,18 @@
+import { button, h } from "./dom.js";
+
+/**
+ * A plain message, with ways back.
+ * @param {string} message
+ * @param {Record<string, (() => unknown) | false | undefined>} ways by label
+ */
+export const problemBox = (message, ways) =>
+  h(
+    "div",
+    { class: "problem", role: "alert" },
+    h("p", {}, message),
+    Object.entries(ways).map(([label, act]) => act && button(label, act)),
+  );
+
+/** For when a lazily loaded module does not arrive. Browsers remember a failed import until a reload. */
+export const loadFailure = (/** @type {string} */ title) =>
+  problemBox(`${title} could not be loaded.`, { Reload: () => location.reload() });

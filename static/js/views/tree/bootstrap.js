@@ -1,0 +1,63 @@
+// The rows that the picked tree drew, and those that it never saw.
+import { hasBootstrap, noBootstrapPhrase } from "../../core/wording.js";
+import { button, fill, h, setAttributes, watcher } from "../../ui/dom.js";
+import { count, percent, plural } from "../../ui/format.js";
+import { createPager } from "../../ui/table.js";
+
+const PAGE = 36;
+
+/** @param {Lab} lab */
+export function createBootstrap(lab) {
+  const element = h("section", { class: "bootstrap" });
+  const [treeChanged, rowChanged] = [watcher(), watcher()];
+
+  function markRow() {
+    for (const chip of element.querySelectorAll(".chip")) {
+      setAttributes(chip, { "aria-pressed": Number(chip.textContent) === lab.integer("row") });
+    }
+  }
+
+  /** @param {string} title @param {string} noun @param {number[]} ids @param {number} total */
+  function idList(title, noun, ids, total) {
+    const chips = h("div", { class: "chips", role: "group", "aria-label": title });
+    const pager = createPager(noun, PAGE, turnTo);
+    const pick = (/** @type {number} */ id) => lab.set({ row: id === lab.integer("row") ? null : id });
+    /** @param {number} start */
+    function turnTo(start) {
+      fill(chips, ids.slice(start, start + PAGE).map((id) => button(id, () => pick(id), { class: "chip" })));
+      pager.set(start, ids.length);
+      markRow();
+    }
+    turnTo(0);
+    const cut = ids.length < total ? ` (the first ${count(ids.length)})` : "";
+    return h("div", {}, h("div", { class: "bar" }, h("p", { class: "note" }, title + cut), pager.element), chips);
+  }
+
+  /** @param {Frame} frame @param {Tree} tree */
+  function describe(frame, { bootstrap_ids: drawn, oob_ids: omitted, n_draws: draws, n_oob: left }) {
+    if (!drawn || !omitted || left === null || !hasBootstrap(frame)) return h("p", {}, noBootstrapPhrase(frame));
+    const rows = frame.dataset.n_rows;
+    const onMap = () => {
+      lab.set({ map: "both" });
+      document.querySelector(".maps")?.scrollIntoView({ block: "nearest" });
+    };
+    return [
+      h(
+        "p",
+        {},
+        `${plural(draws, "draw")} with replacement from ${plural(rows, "row")} left out ${count(left)} (${percent(left / rows)}). `,
+        document.querySelector(".maps") && button("Show them on the map", onMap, { class: "link" }),
+      ),
+      h("div", { class: "columns" }, idList("Rows in draw order", "draws", drawn, draws), left > 0 && idList("Left out", "rows left out", omitted, left)),
+    ];
+  }
+
+  return {
+    element,
+    /** @param {Frame} frame @param {Tree} tree */
+    update(frame, tree) {
+      if (treeChanged(tree)) fill(element, h("h3", {}, `What tree ${tree.tree} was grown on`), describe(frame, tree));
+      if (rowChanged(tree, lab.integer("row"))) markRow();
+    },
+  };
+}

@@ -1,0 +1,1 @@
+"""Measurements of a trained model: its splits, samples, scores, variance and importance."""

@@ -110,7 +110,7 @@ class TopRows:
     def starts_with_units(self) -> bool:
         """Whether the first row, given just under the header, is units or a rule, not data."""
         row = self.rows[0]
-        if all(re.fullmatch(":?-{3,}:?|", cell) for cell in row):
+        if all(re.fullmatch(":?-+:?|", cell) for cell in row):
             return True
         worded = [
             cell

@@ -110,7 +110,7 @@ def _split_header(
     if len(below) > 2 and TopRows(rows_at(records, below[:TOP_ROWS])).starts_with_units():
         units = list(filter(None, rows_at(records, below[:1])[0]))
         number = records.row_numbers[below[0]]
-        notes.append(f"Skipped row {number:,}, which holds units, not data: {quoted(units, 3)}.")
+        notes.append(f"Skipped row {number:,}, which holds units or dashes: {quoted(units, 3)}.")
         below = below[1:]
     return header, below
 

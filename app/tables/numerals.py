@@ -58,7 +58,9 @@ def evident_decimal(cells: Cells) -> DecimalMark | None:
 
 
 def read_numerals(cells: Cells, usual: DecimalMark, *, insist: bool = False) -> Numerals:
-    """Correctly rounded. The cells' own evidence outranks the `usual` mark, unless `insist`."""
+    """Correctly rounded. For cells that fit either mark, their neighbours' evidence outranks the
+    `usual` one, unless `insist`.
+    """
     coded = cells.dictionary_encode()
     distinct = _read_decorated(coded.dictionary, usual, insist)
     codes = np.asarray(coded.indices)
@@ -132,8 +134,7 @@ def _read_decorated(cells: Cells, usual: DecimalMark, insist: bool) -> Numerals:
     other_values = _read_digits(digits, other)
     differing = np.flatnonzero(np.abs(values - other_values) > 0)
     ambiguous = cells[differing[0]].as_py() if len(differing) and not evident else None
-    if not insist:
-        values = np.where(np.isnan(values), other_values, values)
+    values = np.where(np.isnan(values), other_values, values)
 
     signs = pc.binary_join_element_wise(
         *(part[name] for name in ("open", "sign", "inner_sign", "late_sign", "close")), ""
@@ -150,7 +151,9 @@ def _read_decorated(cells: Cells, usual: DecimalMark, insist: bool) -> Numerals:
     values[~flags(pc.is_in(units, pa.array(["", name])))] = np.nan
 
     strays = np.isnan(values) & ~flags(_is_missing(cells))
-    return Numerals(values, strays, name, decimal if evident or ambiguous else None, ambiguous)
+    return Numerals(
+        values, strays, name, decimal if evident == decimal or ambiguous else None, ambiguous
+    )
 
 
 def _read_digits(digits: Cells, decimal: DecimalMark) -> Floats:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from app.config import Config
 from app.tables.arrow import release_memory
@@ -66,10 +67,11 @@ def read_table(data: bytes, choices: Choices, config: Config) -> Table:
 
 def _usual_decimal(grid: Grid, layout: Layout, notes: list[str]) -> DecimalMark:
     """The mark for columns that, like one of only 1,234 and 5,678, fit either."""
-    if grid.sheet is not None:
-        return "point"
     depth = SAMPLED_CELLS // len(layout.columns) + 1
     sample = pa.concat_arrays([cells[:depth] for cells in layout.columns])
+    if grid.sheet is not None:
+        # A workbook's true numbers are never in doubt, and say nothing of those typed as text.
+        sample = sample.filter(pc.match_substring_regex(sample, r",|\.\d{3}$"))
     if evident := evident_decimal(sample):
         return evident
     if grid.separator == "comma":

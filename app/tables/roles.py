@@ -55,9 +55,9 @@ def _could_identify(column: Column) -> bool:
 
 def _counts_rows(column: Column, unnamed: bool) -> bool:
     """Whole numbers that all differ and leave few gaps, in any order."""
-    values = column.values
-    if column.n_missing or not column.is_whole:
+    if not column.is_whole or column.n_missing > column.n_present:
         return False
+    values = column.values[~np.isnan(column.values)]
     if len(values) < MANY_ROWS:
         return unnamed and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
     dense = values.max() / 2 - values.min() / 2 < len(values)
@@ -88,7 +88,7 @@ def guess_target(columns: list[Column], usable: list[Column], most_classes: int)
     if last.kind == "category":
         return last
     filled = [column for column in columns if column.n_present]
-    names_come_last = filled[-1].kind == "category" and filled[-1] not in usable
+    names_come_last = filled[-1] not in usable and filled[-1].n_distinct > 1
     only_first_is_text = [column for column in fitting if column.kind == "category"] == [first]
     is_wide = len(fitting) > FEW_VALUES  # one label, then the pixels or the spectrum
     if names_come_last and last.n_distinct > 2:

@@ -24,8 +24,11 @@ def cap_memory(most_bytes: int) -> None:
 
 
 def as_written(cell: object) -> object:
-    """A workbook holds 12 as 12.0."""
-    return int(cell) if type(cell) is float and cell.is_integer() and abs(cell) < 1e16 else cell
+    """12.0 as 12, and 1.234 as 1.2340 so that its point cannot pass for a mark of thousands."""
+    if type(cell) is not float:
+        return cell
+    text = repr(cell).removesuffix(".0")
+    return text + "0" if text[-4:-3] == "." and "e" not in text else text
 
 
 def convert(data: bytes, order: dict[str, Any]) -> None:

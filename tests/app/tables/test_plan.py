@@ -53,6 +53,7 @@ def test_labels_keep_their_own_form(read, cells, classes):
         ("n", range(N), "row number"),
         ("n", np.arange(N) * 7 % N + 100, "row number"),
         ("PatientId", np.arange(N) // 2 * 1000, "an ID"),
+        ("n", ["", *range(1, N)], "row number"),
         ("n", NAMES, "free text"),
         ("n", [f"2024-01-{day:02}" for day in range(1, 29)], "dates"),
         ("n", ["same"], "only one value"),

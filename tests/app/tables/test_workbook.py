@@ -16,6 +16,11 @@ def test_cells_keep_their_values(read, workbook):
     assert (train.classes, train.y.tolist()) == ((False, True), [1, 0, 1])
 
 
+def test_numbers_typed_as_text_do_not_change_true_numbers(read, workbook):
+    rows = [["a", "b", "c", "y"], [1.234, "1.234", "0,5", 0], [2.345, "2.345", "1,5", 1]]
+    assert read(workbook(data=rows)).train.X.tolist() == [[1.234, 1234, 0.5], [2.345, 2345, 1.5]]
+
+
 def test_rows_are_numbered_as_in_the_sheet(read, workbook):
     cells = {"C4": 7, "D4": 9, "C5": 1, "D5": 0, "C6": 2, "D6": 1}
     assert read(workbook(data=cells), header_row=4).train.target == "9"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_core import cost
-from forest_core.arrays import Floats
+from forest_core.arrays import Floats, Integers
 from forest_core.kernels.boosting import find_residuals, reweigh_rows
 from forest_core.model import Model
 from forest_core.threads import cut_into_parts, report_progress
@@ -30,9 +30,12 @@ def fitted_to(model: Model, tree_number: int) -> Fitted:
     return Fitted(data.y, np.ones(data.n_rows), data.n_classes)
 
 
-def residuals_after(model: Model, n_rounds: int) -> Floats:
-    """(trees per round, n_rows): what gradient boosting's first rounds leave unexplained."""
-    data = model.data
+def residuals_after(model: Model, n_rounds: int, rows: Integers | None = None) -> Floats:
+    """(trees per round, n_rows): what gradient boosting's first rounds leave unexplained.
+
+    `rows` picks some of the training rows, by position.
+    """
+    data = model.data if rows is None else model.data.take(rows)
     if n_rounds:
         totals = model.first(n_rounds).totals(data.X)
     else:

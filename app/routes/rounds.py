@@ -1,0 +1,211 @@
+"""Boosting, round by round. Every round is read from one trained model."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import numpy as np
+from fastapi import APIRouter, Path, Query, Request, Response
+from pydantic import Field
+
+from app.comparison import comparable
+from app.lab import Lab, open_lab
+from app.queries import MapQuery, PointQuery
+from app.schemas.datasets import listed_rows
+from app.schemas.maps import pack_map
+from app.schemas.rounds import EarlyStopping, LossCurves, LossesReply, RoundReply, WaterfallReply
+from app.schemas.verdicts import describe_decision
+from app.settings import SettingsQuery
+from app.tables.split import hold_out_groups, hold_out_rows
+from app.work import Cost
+from forest_core.analysis.boosting import residuals_after, weights_after
+from forest_core.analysis.rounds import Loss, loss_by_round, require_boosting, usual_loss, waterfall
+from forest_core.analysis.staged import SECONDS_PER_CELL, count_rounds
+from forest_core.coding import decode_row
+from forest_core.errors import ForestError
+from forest_core.kernels.painter import Grid
+from forest_core.model import Model
+
+router = APIRouter(tags=["Boosting"])
+
+VALIDATION_SHARE = 0.2
+FEWEST_ROWS_TO_VALIDATE = 10
+
+RoundNumber = Annotated[int, Path(ge=1, description="The round's number, from 1.", examples=[1])]
+
+
+class LossesQuery(SettingsQuery):
+    forest: bool = Field(
+        False,
+        description="Add a forest on the same rows. Votes have no log loss, so classes are then "
+        "measured by error rate.",
+    )
+
+
+class RoundQuery(MapQuery):
+    for_class: int | None = Field(
+        None, ge=0,
+        description="Where a round has a tree per class, whose to describe. The default is 0.",
+    )  # fmt: skip
+
+
+class WaterfallQuery(PointQuery):
+    for_class: int | None = Field(
+        None, ge=0,
+        description="The class to follow. The default is class 1 of two, or the predicted one of "
+        "more.",
+    )  # fmt: skip
+
+
+@router.get("/rounds", response_model=LossesReply)
+async def get_losses(request: Request, query: Annotated[LossesQuery, Query()]) -> Response:
+    """The loss after each round, and the round to stop at, which test rows have no part in."""
+    lab = await _open_boosting(request, query)
+    forest = (
+        comparable(lab, query, n_trees=lab.settings.n_trees)["forest"] if query.forest else None
+    )
+    loss = usual_loss(lab.data, (forest or lab).settings)
+
+    def build() -> LossesReply:
+        return LossesReply(
+            **vars(_curves(lab, loss)),
+            settings=lab.echo,
+            loss=loss,
+            n_rounds=count_rounds(lab.model()),
+            early_stopping=_stop_early(lab, loss),
+            forest=_curves(forest, loss) if forest else None,
+        )
+
+    extra = _curves_cost(lab) + _without_validation_rows(lab).training_cost()
+    if forest:
+        extra += forest.training_cost() + _curves_cost(forest)
+    return await lab.answer(build, extra)
+
+
+@router.get("/rounds/{round}", response_model=RoundReply)
+async def get_round(
+    request: Request, round: RoundNumber, query: Annotated[RoundQuery, Query()]
+) -> Response:
+    """The model so far, what the round's tree was fitted to, that tree, and their sum."""
+    lab = await _open_boosting(request, query)
+    grid = lab.grid(query)
+    # Row weights are scaled by their total, so AdaBoost needs even the rows that are not listed.
+    is_weighted = lab.settings.method == "adaboost"
+    n_walked = 2 * lab.data.n_rows if is_weighted else len(listed_rows(lab.data))
+    maps = sum([lab.map_cost(grid)] * 3, Cost(3e-8 * lab.data.n_rows))
+    return await lab.answer(
+        lambda: _describe_round(lab, grid, round, query.for_class),
+        maps + lab.walking_cost(n_walked),
+    )
+
+
+@router.get("/waterfall", response_model=WaterfallReply)
+async def get_waterfall(request: Request, query: Annotated[WaterfallQuery, Query()]) -> Response:
+    """From the starting value, through each round's share, to the prediction at `point`."""
+    lab = await _open_boosting(request, query)
+    row = lab.point(query)
+
+    def build() -> WaterfallReply:
+        model = lab.model()
+        return WaterfallReply(
+            **waterfall(model, row, query.for_class)._asdict(),
+            settings=lab.echo,
+            point=decode_row(lab.data.features, row),
+            decision=describe_decision(model, row, model.leaves(row[None])[:, 0]),
+        )
+
+    return await lab.answer(build, lab.walking_cost(100))
+
+
+async def _open_boosting(request: Request, query: SettingsQuery) -> Lab:
+    lab = await open_lab(request, query)
+    require_boosting(lab.settings)
+    return lab
+
+
+def _curves(lab: Lab, loss: Loss) -> LossCurves:
+    model, test = lab.model(), lab.source.test
+    on_test = loss_by_round(model, test, loss) if test and test.n_rows else None
+    return LossCurves(loss_by_round(model, lab.data, loss), on_test)
+
+
+def _curves_cost(lab: Lab) -> Cost:
+    """Training, test and validation rows."""
+    test = lab.source.test
+    n_rows = int((1 + VALIDATION_SHARE) * lab.data.n_rows) + (test.n_rows if test else 0)
+    cells = n_rows * lab.settings.n_trees * (lab.data.n_classes or 1)
+    return lab.walking_cost(n_rows) + Cost(SECONDS_PER_CELL * cells, 2 * lab.source.nbytes)
+
+
+def _without_validation_rows(lab: Lab) -> Lab:
+    """A lab under which the validation model is cached. Its rows are still those of `lab`."""
+    settings = {**lab.source.settings, "validation_share": VALIDATION_SHARE}
+    return replace(lab, source=replace(lab.source, settings=settings))
+
+
+def _stop_early(lab: Lab, loss: Loss) -> EarlyStopping | None:
+    data = lab.data
+    if data.groups is None:
+        held = hold_out_rows((data.y * bool(data.classes)).astype(int), VALIDATION_SHARE)
+    else:
+        held = hold_out_groups(np.unique(data.groups, return_inverse=True)[1], VALIDATION_SHARE)
+    if data.n_rows < FEWEST_ROWS_TO_VALIDATE or not held.any() or lab.source.imported:
+        return None
+    source = replace(_without_validation_rows(lab).source, train=data.take(~held))
+    model = replace(lab, source=source).model()
+    losses = loss_by_round(model, data.take(held), loss)[: count_rounds(lab.model())]
+    return EarlyStopping(int(losses.argmin()) + 1, int(held.sum()), losses)
+
+
+def _describe_round(lab: Lab, grid: Grid, number: int, for_class: int | None) -> RoundReply:
+    model, rows = lab.model(), listed_rows(lab.data)
+    column, for_class = _choose_tree(model, number, for_class)
+    index = (number - 1) * model.trees_per_round + column
+    residuals = mean_residual = first_mean_residual = weights = error = tree_weight = None
+    if model.tree_weights is None:
+        residuals, first = (residuals_after(model, done, rows)[column] for done in (number - 1, 0))
+        mean_residual, first_mean_residual = (float(abs(r).mean()) for r in (residuals, first))
+    else:
+        every_weight = weights_after(model, number - 1)
+        votes = model.trees.nodes.value[model.leaves(lab.data.X, range(index, index + 1))[0]]
+        error = float(np.average(votes != lab.data.y, weights=every_weight))
+        weights, tree_weight = every_weight[rows], float(model.tree_weights[index])
+    before, draws = _model_before(model, number), model.tree(index + 1).draw_counts
+    return RoundReply(
+        settings=lab.echo,
+        round=number,
+        n_rounds=count_rounds(model),
+        tree=index + 1,
+        for_class=for_class,
+        row_ids=rows + 1,
+        residuals=residuals,
+        mean_residual=mean_residual,
+        first_mean_residual=first_mean_residual,
+        weights=weights,
+        drawn=np.ones_like(rows) if draws is None else draws[rows],
+        error=error,
+        tree_weight=tree_weight,
+        before=pack_map(before, grid) if before else None,
+        tree_map=pack_map(model, grid, index + 1),
+        after=pack_map(model.first(number), grid),
+    )
+
+
+def _choose_tree(model: Model, number: int, for_class: int | None) -> tuple[int, int | None]:
+    """The tree's place within its round, and the class whose score it changes, if any."""
+    n_rounds, n_classes = count_rounds(model), model.data.n_classes
+    if number > n_rounds:
+        raise ForestError(f"round must be from 1 to {n_rounds}, not {number}.", "round")
+    scored = range(0) if model.trees_vote else range(n_classes == 2, n_classes)
+    if for_class is None:
+        return 0, scored[0] if scored else None
+    if for_class not in scored:
+        allowed = f"from 0 to {n_classes - 1}" if len(scored) > 1 else "left out here"
+        raise ForestError(f"for_class must be {allowed}, not {for_class}.", "for_class")
+    return scored.index(for_class), for_class
+
+
+def _model_before(model: Model, number: int) -> Model | None:
+    """Gradient boosting starts from a constant, and AdaBoost from nothing."""
+    if number > 1:
+        return model.first(number - 1)
+    return None if model.trees_vote else replace(model.first(1), trees=model.trees.first(0))

@@ -1,0 +1,89 @@
+"""A boosted model round by round: its loss, and how one prediction builds up."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from forest_core.analysis import metrics
+from forest_core.analysis.staged import leaf_terms, measure_stages
+from forest_core.arrays import Floats
+from forest_core.dataset import Dataset
+from forest_core.errors import ForestError
+from forest_core.model import Model
+from forest_core.settings import BOOSTING, Settings
+
+Loss = Literal["squared_error", "log_loss", "error_rate"]
+
+# A score can round to 0, and its log loss would then be infinite.
+SMALLEST_SCORE = float(np.finfo(np.float64).eps)
+
+
+class Waterfall(NamedTuple):
+    """`start` and the `steps`, one a round, add up to each of the `totals` in turn.
+
+    In gradient boosting a total is the number, or a class's raw score. In AdaBoost it is the
+    weight of the trees that vote for `for_class`, less that of those for `against_class`.
+    """
+
+    start: float
+    steps: Floats
+    totals: Floats
+    for_class: int | None
+    against_class: int | None
+
+
+def require_boosting(settings: Settings) -> None:
+    if settings.method not in BOOSTING:
+        raise ForestError(
+            f"method must be {' or '.join(BOOSTING)} to have rounds, not {settings.method}.",
+            "method",
+        )
+
+
+def usual_loss(data: Dataset, settings: Settings) -> Loss:
+    """What gradient boosting lowers. Vote fractions are not probabilities, so have no log loss."""
+    if not data.classes:
+        return "squared_error"
+    return "log_loss" if settings.method == "gradient_boosting" else "error_rate"
+
+
+def loss_by_round(model: Model, data: Dataset, loss: Loss | None = None) -> Floats:
+    """The mean loss on `data` after each round, or after each tree of a forest."""
+    loss = loss or usual_loss(data, model.settings)
+
+    def add_up(block: slice, outputs: Floats) -> Floats:
+        y = data.y[block]
+        if loss == "log_loss":
+            found = -np.log(outputs[:, np.arange(len(y)), y.astype(int)].clip(SMALLEST_SCORE))
+        else:
+            found = metrics.losses(metrics.metric_name(data), y, model.decide(outputs))
+        total: Floats = found.sum(axis=1)
+        return total
+
+    totals: Floats = np.sum(measure_stages(model, data.X, add_up), axis=0)
+    return totals / data.n_rows
+
+
+def waterfall(model: Model, row: Floats, for_class: int | None = None) -> Waterfall:
+    """For a coded row. `for_class` is by default class 1 of two, or the predicted one of more."""
+    require_boosting(model.settings)
+    n_classes = model.data.n_classes
+    if for_class is not None and not 0 <= for_class < n_classes:
+        allowed = f"be from 0 to {n_classes - 1}" if n_classes else "be left out for numbers"
+        raise ForestError(f"for_class must {allowed}, not {for_class}.", "for_class")
+    terms = leaf_terms(model, model.leaves(row[None]))[:, 0]
+    terms = np.vstack([model.start, terms])
+    outputs, against_class = model.evaluate(row[None]), None
+    if for_class is None and n_classes:
+        for_class = 1 if n_classes == 2 else int(model.decide(outputs)[0])
+    if for_class is None:
+        amounts = terms[:, 0]
+    elif model.trees_vote:
+        against_class = int(np.where(np.arange(n_classes) == for_class, -1, outputs[0]).argmax())
+        amounts = terms[:, for_class] - terms[:, against_class]
+    elif n_classes == 2:
+        against_class = 1 - for_class
+        amounts = terms[:, 0] * (for_class - against_class)
+    else:
+        amounts = terms[:, for_class]
+    return Waterfall(float(amounts[0]), amounts[1:], amounts.cumsum()[1:], for_class, against_class)

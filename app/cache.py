@@ -71,8 +71,9 @@ class Cache:
         held = self._get(key)
         model = held if isinstance(held, Model) else None
         if model is None or model.settings.n_trees < settings.n_trees:
-            model = fit(source.train, settings, model)
-            self.trees_grown += model.n_trees
+            kept = model if settings.method == "forest" else None
+            model = fit(source.train, settings, kept)
+            self.trees_grown += model.n_trees - (kept.n_trees if kept else 0)
             if self.trees_held(source, settings) < settings.n_trees:
                 self._put(key, model, _model_size(model, source))
         return model.first(settings.n_trees).with_voting(settings.voting)

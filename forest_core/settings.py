@@ -96,12 +96,12 @@ MODEL_SETTINGS = {
         ),
         Setting(
             "max_depth", "integer", "Depth", "The most questions between the root and a leaf.",
-            1, 100_000, unlimited=True, slider_maximum=20, advanced=True,
+            1, 100_000, unlimited=True, slider_maximum=20,
         ),
         Setting(
             "min_samples_leaf", "integer", "Leaf size",
             "The fewest draws that a leaf may hold, counting repeats.",
-            1, 1_000_000, slider_maximum=50, advanced=True,
+            1, 1_000_000, slider_maximum=50,
         ),
         Setting(
             "bootstrap", "boolean", "Bootstrap",

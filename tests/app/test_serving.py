@@ -1,0 +1,162 @@
+"""Caching, validators, limits, queues and headers."""
+
+import asyncio
+import logging
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from fastapi import Request
+
+from app import replies
+from app.config import MEGABYTE, Config
+from app.errors import Refusal
+from app.work import Cost, Workers
+from forest_core.threads import report_progress
+
+
+def grown(client):
+    return client.app.state.cache.trees_grown
+
+
+def test_moving_the_query_or_asking_for_fewer_trees_never_retrains(client, make_client):
+    client.get("/predict?dataset=xor&n_trees=50")
+    for link in (
+        "/predict?point=1&point=2&n_trees=50",
+        "/vote-map?n_trees=9",
+        "/trees/3?n_trees=3",
+    ):
+        link += "&dataset=xor&voting=soft"
+        assert client.get(link).content == make_client().get(link).content
+    assert grown(client) == 50
+
+
+def test_a_forest_grows_only_the_trees_that_it_lacks(client, make_client):
+    client.get("/predict?dataset=xor&n_trees=50")
+    link = "/predict?dataset=xor&n_trees=80"
+    assert client.get(link).content == make_client().get(link).content
+    assert grown(client) == 80
+
+
+def test_the_cache_forgets_the_oldest_models_to_stay_within_its_bytes(make_client):
+    client = make_client(cache_mb=3)
+    for seed in range(12):
+        client.get(f"/frame?dataset=xor&seed={seed}")
+    assert 2 * MEGABYTE < client.app.state.cache._entries.currsize <= 3 * MEGABYTE
+    client.get("/frame?dataset=xor&seed=11")
+    assert grown(client) == 1200
+    client.get("/frame?dataset=xor&seed=0")
+    assert grown(client) == 1300
+
+
+def test_identical_requests_in_flight_train_once(client):
+    link = "/frame?dataset=xor&n_rows=3000&part=verdict"
+    with client, ThreadPoolExecutor(6) as pool:
+        bodies = set(pool.map(lambda _: client.get(link).content, range(6)))
+    assert (len(bodies), grown(client)) == (1, 100)
+
+
+def test_replies_are_compressed_and_validated_by_the_engines_version(client, monkeypatch):
+    first = client.get("/vote-map")
+    assert first.headers["content-encoding"] == "gzip"
+    assert first.num_bytes_downloaded < len(first.content) / 10
+    known = {"If-None-Match": first.headers["etag"]}
+    assert client.get("/vote-map", headers=known).status_code == 304
+    monkeypatch.setattr(replies, "ENGINE_VERSION", "another")
+    assert client.get("/vote-map", headers=known).status_code == 200
+
+
+@pytest.mark.parametrize("limit", [{"max_work_seconds": 1}, {"max_work_mb": 100}])
+def test_work_past_a_limit_is_refused_before_it_starts(make_client, limit):
+    client = make_client(**limit)
+    reply = client.get("/frame?dataset=linear&n_rows=10000&n_trees=1000")
+    assert (reply.status_code, reply.json()["field"], grown(client)) == (422, "n_trees", 0)
+    assert "Lower n_trees" in reply.json()["detail"]
+
+
+def test_every_reply_has_a_strict_policy_no_cookie_and_is_readable_from_any_origin(client):
+    for link in ("/predict", "/predict?oops=1", "http://testserver/", "http://testserver/docs"):
+        headers = client.get(link).headers
+        assert headers["content-security-policy"].startswith("default-src 'self';")
+        assert "unsafe-eval" not in headers["content-security-policy"]
+        assert "frame-ancestors" not in headers["content-security-policy"]
+        assert headers["access-control-allow-origin"] == "*"
+        assert "set-cookie" not in headers
+
+
+def test_an_operator_can_list_the_hosts_that_may_embed(make_client):
+    client = make_client(frame_ancestors="https://course.example")
+    policy = client.get("/predict").headers["content-security-policy"]
+    assert policy.endswith("frame-ancestors 'self' https://course.example")
+
+
+def test_the_request_log_holds_no_id_or_value(client, caplog):
+    with caplog.at_level(logging.INFO, "forestlab.requests"):
+        client.get("/datasets/" + "ab" * 16)
+        client.get("/predict?point=1.2345&point=5")
+    lines = [r.getMessage() for r in caplog.records if r.name == "forestlab.requests"]
+    assert [line.split()[:3] for line in lines] == [
+        ["GET", "/datasets/{id}", "404"],
+        ["GET", "/predict", "200"],
+    ]
+
+
+def a_request(gone=None):
+    async def receive():
+        await (gone or asyncio.Event()).wait()
+        return {"type": "http.disconnect"}
+
+    return Request({"type": "http", "path": "/api/v1/slow", "query_string": b"a=1"}, receive)
+
+
+def test_heavy_work_queues_apart_reports_progress_and_sheds_load():
+    release, started = threading.Event(), threading.Event()
+
+    def blocked():
+        report_progress(0.25)
+        started.set()
+        return release.wait(30)
+
+    async def scenario():
+        workers = Workers(Config(max_queue=2))
+        heavy = [asyncio.create_task(workers.run(a_request(), Cost(5), blocked)) for _ in range(2)]
+        await asyncio.to_thread(started.wait, 30)
+        assert workers.progress("slow?a=1") == 0.25
+        assert await workers.run(a_request(), Cost(0), lambda: "light") == "light"
+        assert await workers.run(a_request(), Cost(0.1), lambda: "medium") == "medium"
+        with pytest.raises(Refusal) as refusal:
+            await workers.run(a_request(), Cost(5), blocked)
+        release.set()
+        return refusal.value.status, await asyncio.gather(*heavy)
+
+    assert asyncio.run(scenario()) == (503, [True, True])
+
+
+def test_a_busy_server_says_when_to_try_again(client, monkeypatch):
+    monkeypatch.setattr(client.app.state.workers._heavy, "most_jobs", 0)
+    reply = client.get("/frame?dataset=linear&n_rows=10000&n_trees=1000")
+    assert (reply.status_code, reply.headers["retry-after"]) == (503, "2")
+
+
+def test_work_stops_when_its_client_has_gone():
+    started, outcome = threading.Event(), []
+
+    def endless():
+        started.set()
+        for _ in range(3000):
+            report_progress(0.5)
+            time.sleep(0.01)
+        outcome.append("ran to the end")
+
+    async def scenario():
+        workers, gone = Workers(Config()), asyncio.Event()
+        job = asyncio.create_task(workers.run(a_request(gone), Cost(5), endless))
+        await asyncio.to_thread(started.wait, 30)
+        gone.set()
+        with pytest.raises(Refusal):
+            await job
+        await workers.run(a_request(), Cost(5), lambda: outcome.append("next job"))
+
+    asyncio.run(scenario())
+    assert outcome == ["next job"]

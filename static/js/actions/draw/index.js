@@ -1,0 +1,59 @@
+// Drawing on the map: starting, stopping, and the way to data that can be drawn on.
+import { track } from "../../core/activity.js";
+import { request } from "../../core/api.js";
+import { openDialog } from "../../ui/dialog.js";
+import { button, h, loadStyle } from "../../ui/dom.js";
+import { createTool } from "./tool.js";
+
+await loadStyle("own-data.css");
+
+/** @type {ReturnType<typeof createTool> | undefined} */
+let tool;
+
+/** @param {Feature[]} features */
+const isPlane = (features) => features.length === 2 && features.every(({ kind }) => kind === "number");
+
+/** Added columns come after the edits, so they do not count. @param {Frame} frame */
+const canDraw = ({ imported, settings, dataset: { features } }) =>
+  !imported && isPlane(features.slice(0, features.length - (settings.add_column?.length ?? 0)));
+
+/** @param {Lab} lab */
+export function begin(lab) {
+  if (!tool) {
+    const made = (tool = createTool(lab));
+    lab.add({
+      update(frame) {
+        if (lab.tool !== made) return;
+        if (canDraw(frame)) made.update(frame);
+        else if (!lab.isWaiting()) lab.useTool(null);
+      },
+    });
+  }
+  lab.useTool(tool);
+  if (lab.frame?.method !== "tree" && !lab.link.has("map")) lab.set({ map: "both" });
+}
+
+/** @param {Lab} lab */
+export async function open(lab) {
+  if (!lab.frame) return;
+  if (lab.tool && lab.tool === tool) return lab.useTool(null);
+  if (canDraw(lab.frame)) {
+    begin(lab);
+    await track(Promise.resolve());
+    return tool?.bar.querySelector("button")?.focus();
+  }
+  /** @type {Dataset[]} */
+  const datasets = await request("datasets").catch(() => [{ id: "blank", title: "Blank sheet" }]);
+  /** @param {string} dataset */
+  function pick(dataset) {
+    dialog.close();
+    lab.set({ dataset, model: null });
+    begin(lab);
+  }
+  const choices = datasets.filter(({ features }) => !features || isPlane(features));
+  const dialog = openDialog(
+    "Draw",
+    h("p", {}, lab.frame.imported ? "An imported model is not trained again." : "Drawing needs data with exactly two numeric features.", " Draw on one of these:"),
+    h("div", { class: "chips" }, choices.map(({ id, title }) => button(title, () => pick(id), { class: id === "blank" && "primary" }))),
+  );
+}

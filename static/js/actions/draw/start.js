@@ -1,0 +1,13 @@
+// An empty sheet is of no use without the drawing tool, so it brings the tool along.
+import { track } from "../../core/activity.js";
+import { watcher } from "../../ui/dom.js";
+
+/** @param {Lab} lab */
+export function start(lab) {
+  const changed = watcher();
+  lab.add({
+    update({ dataset }) {
+      if (changed(dataset.id) && !dataset.n_rows) track(import("./index.js").then((draw) => draw.begin(lab)));
+    },
+  });
+}

@@ -1,0 +1,82 @@
+// Taking the results away: files, and code that asks for the numbers on screen.
+import { track } from "../../core/activity.js";
+import { apiUrl } from "../../core/api.js";
+import { only, withParams } from "../../core/link.js";
+import { openDialog } from "../../ui/dialog.js";
+import { button, h, loadStyle, setText } from "../../ui/dom.js";
+import { selectField } from "../../ui/fields.js";
+import { download } from "../../ui/figure.js";
+import { curlLine, pythonSnippet } from "./snippets.js";
+
+await loadStyle("own-data.css");
+
+/** The requests behind what is on screen. @param {Lab} lab @param {Frame} frame */
+function subjects(lab, frame) {
+  const { point, picked, x_feature, y_feature, dataset, settings } = frame;
+  // Every setting is spelt out, so that the code says which model it means.
+  const model = withParams({ ...settings, ...(settings.max_depth === null && { max_depth: "none" }) });
+  const tab = document.querySelector("[role=tab][aria-selected=true]")?.textContent;
+  const fed = lab.wants.flatMap((want) => want() ?? []);
+  const data = only(model, lab.table.filter(({ name, group }) => group === "data" && name !== "dataset").map(({ name }) => name));
+  return [
+    ...fed.map(({ path, params }) => ({ label: `${tab} tab${fed.length > 1 ? `: ${path}` : ""}`, path, params })),
+    {
+      label: "The decision at the query", path: "predict", params: withParams({ point }, model),
+      shown: dataset.classes ? 'reply["label"], reply["vote_fractions"]' : 'reply["prediction"]',
+    },
+    { label: "The map", path: "vote-map", params: withParams({ point, x_feature, y_feature }, model), shown: 'reply["values"]' },
+    { label: `Tree ${picked}`, path: `trees/${picked}`, params: model, shown: 'reply["nodes"]' },
+    ...(frame.imported ? [] : [{ label: "The rows", path: `datasets/${dataset.id}`, params: data, shown: 'reply["rows"]' }]),
+  ];
+}
+
+/** @param {Lab} lab */
+export function open(lab) {
+  const { frame } = lab;
+  if (!frame?.n_trees) return openDialog("Export", h("p", {}, "There is no model to export yet."));
+  const status = h("p", { class: "note", role: "status" });
+
+  /** @param {string} path @param {string} name */
+  async function save(path, name) {
+    setText(status, `Preparing ${name}…`);
+    try {
+      const reply = await fetch(apiUrl(path, lab.modelParams()));
+      if (reply.ok) download(name, await reply.blob());
+      setText(status, reply.ok ? `Saved ${name}.` : (await reply.json()).detail);
+    } catch {
+      setText(status, `${name} could not be fetched. Try again.`);
+    }
+  }
+  /** @param {string} label @param {string} path @param {string} name @param {string} about */
+  const file = (label, path, name, about) => h("div", { class: "row" }, button(label, () => track(save(path, name))), h("span", { class: "note" }, about));
+
+  const writers = Object.entries({ curl: curlLine, Python: pythonSnippet }).map(([name, write]) => {
+    const code = h("pre", { tabindex: 0, role: "group", "aria-label": `${name} code` });
+    async function copy() {
+      getSelection()?.selectAllChildren(code);
+      // There is no clipboard on plain HTTP.
+      const copied = await navigator.clipboard?.writeText(code.textContent ?? "").then(() => true, () => false);
+      setText(status, copied ? `Copied the ${name} code.` : "The code is selected. Copy it with Ctrl+C.");
+    }
+    const heading = h("div", { class: "bar" }, h("b", {}, name), button("Copy", copy, { "aria-label": `Copy ${name} code` }));
+    return { code, write, element: [heading, code] };
+  });
+  const asked = subjects(lab, frame);
+  function onChange(value = "0") {
+    for (const { code, write } of writers) setText(code, write(asked[Number(value)]));
+  }
+  const picker = selectField({ label: "Numbers of", choices: asked.map(({ label }, at) => ({ value: `${at}`, label })), onChange });
+  onChange();
+
+  const dialog = openDialog(
+    "Export",
+    file("Predictions (CSV)", "predictions.csv", "predictions.csv", "Each row with the model’s prediction."),
+    file("Model (JSON)", "model", "model.json", "The trees and their rows. Drop it on this page to open it again."),
+    h("p", { class: "note" }, "For a picture, use PNG or SVG under any chart."),
+    h("div", { class: "bar" }, h("h3", {}, "The same numbers, by code"), picker.element),
+    writers.map(({ element }) => element),
+    status,
+  );
+  dialog.classList.add("export");
+  return dialog;
+}

@@ -1,0 +1,124 @@
+// Share: the lab's link, and a builder for a widget with its link, snippet and live preview.
+import { withParams } from "../../core/link.js";
+import { PANELS, controlNames } from "../../embed/layout.js";
+import { openDialog } from "../../ui/dialog.js";
+import { button, h, loadStyle, setText, uniqueId } from "../../ui/dom.js";
+import { segmentedField, selectField } from "../../ui/fields.js";
+import { VIEWS } from "../../views/index.js";
+
+/** @type {Record<string, string>} */
+const LABELS = { dataset: "Dataset", method: "Method", point: "Query", axes: "Map axes", map: "Map switch" };
+const FIRST_SHOWN = ["n_trees", "max_features", "seed"];
+const STATES = [["hidden", "Hidden"], ["shown", "Shown"], ["locked", "Locked"]];
+const THEMES = [["", "Reader’s"], ["light", "Light"], ["dark", "Dark"]];
+/** @type {Promise<unknown> | undefined} */
+let styled;
+
+const toChoices = (/** @type {string[][]} */ pairs) => pairs.map(([value, label]) => ({ value, label }));
+/** Commas stay readable. @param {string} page @param {URLSearchParams} link */
+const addressOf = (page, link) => new URL(page + (link.size ? `?${link}`.replaceAll("%2C", ",") : ""), location.href).href;
+
+/** Text to take away. Where the clipboard is refused, it is left selected. @param {string} label @param {number} rows */
+function copyField(label, rows) {
+  const id = uniqueId();
+  const box = h("textarea", { id, rows, readonly: true, spellcheck: "false", onfocus: () => box.select() });
+  const outcome = h("span", { class: "note", role: "status" });
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(box.value);
+      setText(outcome, "Copied");
+    } catch {
+      box.focus();
+      setText(outcome, "Selected: copy it with your keyboard");
+    }
+  }
+  return {
+    element: h("div", { class: "copy" }, h("label", { for: id }, label), outcome, box, button("Copy", copy, { "aria-label": `Copy: ${label}` })),
+    set(/** @type {string} */ text) {
+      if (box.value !== text) setText(outcome, "");
+      box.value = text;
+    },
+  };
+}
+
+/** The controls that this model has, by name, with their labels. @param {Lab} lab */
+function applicableControls({ table, frame }) {
+  const labelOf = (/** @type {string} */ name) => {
+    const setting = table.find((row) => row.name === name);
+    if (name === "axes" && (frame?.dataset.features.length ?? 0) <= 2) return "";
+    return LABELS[name] ?? (frame && name in frame.settings && (setting?.labels[frame.method] ?? setting?.label));
+  };
+  return controlNames(table).map((name) => [name, labelOf(name) || ""]).filter(([, label]) => label);
+}
+
+/** @param {Lab} lab */
+export async function open(lab) {
+  await (styled ??= loadStyle("share.css"));
+  const view = lab.link.get("view");
+  const parts = [...Object.entries(PANELS), ...VIEWS.map(({ id, title }) => [id, `${title} view`])];
+  const boxes = parts.map(([value]) =>
+    h("input", { type: "checkbox", value, checked: view ? value === view : value === "map" || value === "verdict", onchange: update }),
+  );
+  const controls = applicableControls(lab);
+  const states = new Map(controls.map(([name]) => [name, FIRST_SHOWN.includes(name) ? "shown" : "hidden"]));
+  const stateFields = controls.map(([name, label]) => {
+    const field = selectField({ label, choices: toChoices(name === "map" ? STATES.slice(0, 2) : STATES), onChange: (state) => states.set(name, state) && update() });
+    field.set(states.get(name) ?? "");
+    return field.element;
+  });
+  let theme = lab.link.get("theme") ?? "";
+  const themes = segmentedField({ label: "Theme", choices: toChoices(THEMES), onChange(value) {
+    theme = value;
+    update();
+  } });
+  const [labField, linkField, snippetField] = [copyField("Link to the lab", 1), copyField("Link to the widget", 1), copyField("Snippet", 3)];
+  const preview = h("iframe", { title: "Preview of the widget", height: 480 });
+  let address = "";
+
+  function update() {
+    const inState = (/** @type {string[]} */ ...wanted) => [...states.keys()].filter((name) => wanted.includes(states.get(name) ?? ""));
+    const shown = boxes.filter(({ checked }) => checked).map(({ value }) => value);
+    const offered = inState("shown", "locked");
+    if (offered.includes("n_trees")) offered.push("play");
+    const layout = { show: `${shown}` || "none", controls: `${offered}` || "none", lock: `${inState("locked")}` || null, theme: theme || null };
+    address = addressOf("embed", withParams({ ...layout, view: view && shown.includes(view) ? view : null }, lab.link));
+    // Setting `src` would add a step to the lab's own Back.
+    preview.contentWindow?.location.replace(address);
+    themes.set(theme);
+    linkField.set(address);
+    writeSnippet();
+  }
+
+  function writeSnippet() {
+    const title = `Forest Lab: ${lab.frame?.dataset.title ?? "a random forest"}`;
+    const frame = h("iframe", { src: address, title, width: "100%", height: preview.height, style: "border: 0" });
+    snippetField.set(new XMLSerializer().serializeToString(frame).replace(/ xmlns="[^"]*"/, ""));
+  }
+
+  /** @param {MessageEvent} event */
+  function fitPreview({ source, data }) {
+    if (source !== preview.contentWindow || data?.subject !== "lti.frameResize") return;
+    preview.height = data.height;
+    writeSnippet();
+  }
+
+  const group = (/** @type {string} */ name, /** @type {Child} */ content) => h("fieldset", {}, h("legend", { class: "eyebrow" }, name), content);
+  const dialog = openDialog(
+    "Share",
+    labField.element,
+    lab.frame?.dataset.uploaded && h("p", { class: "note" }, "Anyone who has one of these links can see your upload."),
+    h("h3", {}, "Embed it in a page"),
+    h(
+      "div",
+      { class: "builder" },
+      h("div", {}, group("Show", h("div", { class: "parts" }, boxes.map((box, at) => h("label", {}, box, parts[at][1])))), group("Theme", themes.element), group("Controls", stateFields)),
+      h("div", {}, preview, linkField.element, snippetField.element,
+        h("p", { class: "note" }, "The snippet needs no script. To have the frame follow its content’s height, also add ", h("code", {}, `<script src="${addressOf("embed.js", new URLSearchParams())}"></script>`))),
+    ),
+  );
+  dialog.classList.add("share");
+  addEventListener("message", fitPreview);
+  dialog.addEventListener("close", () => removeEventListener("message", fitPreview));
+  labField.set(addressOf("./", lab.link));
+  update();
+}

@@ -1,0 +1,61 @@
+// The widget: the pieces that its link asks for, and a way to the full lab.
+import { withParams } from "../core/link.js";
+import { startLab } from "../pieces/index.js";
+import { openDialog } from "../ui/dialog.js";
+import { button, fill, h, pageData, setAttributes, show } from "../ui/dom.js";
+import { problemBox } from "../ui/problem.js";
+import { LAYOUT_PARAMS, PANELS, PICKERS, readLayout } from "./layout.js";
+import { labLink, reportHeight, serveParent } from "./parent.js";
+
+/** More controls than this get a column of their own. */
+const MOST_IN_A_ROW = 4;
+
+const start = new URLSearchParams(location.search);
+const { shown, views, offered, hidden, locked, faults } = readLayout(start, pageData("settings"));
+const [main, footer] = document.querySelectorAll("main, footer");
+const inPanel = offered.filter((name) => ![...PICKERS, "map", "play", "reset"].includes(name));
+
+/** @param {string} name @param {string} label */
+const piece = (name, label) => h("section", { "data-piece": name, "aria-label": label });
+const panels = Object.entries(PANELS).filter(([name]) => shown.includes(name));
+main.append(
+  ...faults.map((fault) => problemBox(fault, {})),
+  h(
+    "div",
+    { class: inPanel.length > MOST_IN_A_ROW ? "beside" : "above" },
+    PICKERS.some((name) => offered.includes(name)) && h("div", { "data-piece": "pickers" }),
+    inPanel.length > 0 && piece("controls", "Controls"),
+    h(
+      "div",
+      { class: "stage" },
+      panels.length > 0 && h("div", { class: "panels" }, panels.map(([name, label]) => piece(name, label))),
+      views.length > 0 && piece("views", "Views"),
+    ),
+  ),
+  h("div", { "data-piece": "status" }),
+);
+
+// The lab's own Reset goes to the dataset's defaults; a widget's goes to what its author chose.
+const lab = startLab({ hidden: [...hidden, "reset"], locked, views, params: LAYOUT_PARAMS, history: false });
+const reset = button("Reset", () => `${lab.link}` !== `${start}` && lab.go(start), { class: "quiet", disabled: locked.includes("reset") });
+const full = h("a", { target: "_blank", onclick: openFromSandbox }, "Open in Forest Lab");
+show(reset, !hidden.includes("reset"));
+fill(footer, full, reset);
+
+/** A sandbox may forbid new windows, and then the address is all that can be offered. @param {Event} event */
+function openFromSandbox(event) {
+  if (origin !== "null") return;
+  event.preventDefault();
+  const opened = open(full.href);
+  if (opened) return;
+  const box = h("input", { readonly: true, value: full.href, "aria-label": "Address", class: "address" });
+  openDialog("Open in Forest Lab", h("p", {}, "This page allows no new windows. Copy the address into a new tab."), box);
+  box.select();
+}
+
+lab.listen(() => {
+  full.href = `./?${withParams({ view: lab.link.get("view") ?? views[0] }, labLink(lab))}`;
+  setAttributes(reset, { "aria-disabled": `${lab.link}` === `${start}` });
+});
+reportHeight([main, footer]);
+serveParent(lab);

@@ -28,7 +28,7 @@ from forest_core.model import Model
 router = APIRouter(tags=["Boosting"])
 
 VALIDATION_SHARE = 0.2
-FEWEST_ROWS_TO_VALIDATE = 10
+FEWEST_ROWS_TO_VALIDATE = 25
 
 RoundNumber = Annotated[int, Path(ge=1, description="The round's number, from 1.", examples=[1])]
 

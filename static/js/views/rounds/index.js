@@ -1,0 +1,91 @@
+// Boosting, one round at a time. The round on show is that of the picked tree, so the link needs no other.
+import { isBoosted } from "../../core/wording.js";
+import { button, fill, h, show, watcher } from "../../ui/dom.js";
+import { selectField, sliderField } from "../../ui/fields.js";
+import { clamp } from "../../ui/format.js";
+import { playButton } from "../../ui/player.js";
+import { createLosses } from "./losses.js";
+import { createPanels } from "./panels.js";
+import { createWaterfall } from "./waterfall.js";
+
+/**
+ * Where the scrubber stands. `column` is the class of the picked tree, where a round has one for each.
+ * @typedef {{round: number, rounds: number, column: number | null}} Place
+ * @typedef {{place(): Place, go(round: number, live?: boolean): void}} Scrubber
+ */
+
+/** @param {Frame} frame */
+export function lede(frame) {
+  if (!isBoosted(frame)) return "Only boosting has rounds. Other methods grow each tree without regard to the rest.";
+  if (frame.method === "adaboost") return "Watch the rows that a tree gets wrong grow heavier, until a later tree has to get them right.";
+  return "Watch the residuals shrink: each tree is fitted to what the model so far gets wrong, and a share of it is added.";
+}
+
+/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+export function mount(root, lab) {
+  /** @returns {Place} */
+  function place() {
+    const { n_trees: trees = 1, trees_per_round: perRound = 1 } = lab.frame ?? {};
+    const index = clamp(lab.integer("tree") ?? 1, 1, trees) - 1;
+    return { round: Math.floor(index / perRound) + 1, rounds: trees / perRound, column: perRound > 1 ? index % perRound : null };
+  }
+  /** @param {number} round */
+  function go(round, live = false, column = place().column) {
+    lab.set({ tree: (round - 1) * (lab.frame?.trees_per_round ?? 1) + (column ?? 0) + 1 }, live);
+  }
+
+  const { hidden = [], locked = [] } = lab.options;
+  const isFree = (/** @type {string} */ name) => ![...hidden, ...locked].includes(name);
+  const [body, fields] = [h("div"), h("div", { class: "round-fields" })];
+  const [panels, waterfall, losses] = [createPanels, createWaterfall, createLosses].map((create) => create(body, lab, { place, go }));
+  const play = playButton({
+    current: () => place().round,
+    last: () => place().rounds,
+    onStep: go,
+    isWaiting: () => lab.isWaiting() || panels.feed.isWaiting(),
+  });
+
+  function showFailure() {
+    const defaults = Object.fromEntries([...lab.settingNames, "beside"].map((name) => [name, null]));
+    lab.set({ ...defaults, dataset: "outliers", method: "gradient_boosting", tree: null });
+    requestAnimationFrame(() => losses.element.scrollIntoView({ block: "nearest" }));
+  }
+  const failure = () => isFree("dataset") && isFree("method") && button("See boosting overfit", showFailure);
+  const start = button("Use gradient boosting", () => lab.set({ method: "gradient_boosting" }), { class: "primary" });
+  const offer = h("div", { class: "round-bar" }, start, failure());
+  fill(
+    body,
+    h("div", { class: "round-bar" }, !hidden.includes("play") && play, fields, failure()),
+    panels.element,
+    h("div", { class: "grid" }, waterfall.element, losses.element),
+  );
+  fill(root, offer, body);
+
+  const rebuilt = watcher();
+  /** @type {ReturnType<typeof sliderField>} */
+  let slider;
+  /** @type {ReturnType<typeof selectField>} */
+  let classes;
+
+  return {
+    update(frame) {
+      show(offer, !isBoosted(frame));
+      show(start, isFree("method") && frame.dataset.methods.includes("gradient_boosting"));
+      show(body, isBoosted(frame));
+      if (body.hidden) return;
+      const { round, rounds, column } = place();
+      if (rebuilt(rounds, column !== null && frame.dataset)) {
+        slider = sliderField({ label: "Round", minimum: 1, maximum: rounds, whole: true, onChange: (to, live) => go(to ?? 1, live) });
+        classes = selectField({
+          label: "Tree for class",
+          choices: (frame.dataset.classes ?? []).map((label, at) => ({ value: String(at), label: String(label) })),
+          onChange: (to) => go(place().round, false, Number(to)),
+        });
+        fill(fields, slider.element, column !== null && classes.element);
+      }
+      slider.set(round);
+      classes.set(String(column));
+      for (const part of [panels, waterfall, losses]) part.update();
+    },
+  };
+}

@@ -43,6 +43,9 @@ def select_rows(table: Table, plan: Plan, config: Config) -> Selection:
     _note_missing(plan.features, rows, notes)
     _note_repeats(plan.features, y, rows, notes)
 
+    if classes:
+        _note_giveaways(plan.features, y, len(classes), rows, notes)
+
     groups = None
     if plan.group is None:
         strata = y[rows].astype(int) if classes else np.zeros(len(rows), dtype=int)
@@ -142,6 +145,20 @@ def _note_repeats(features: list[Column], y: Floats, rows: Integers, notes: list
         f"Kept {count(len(rows) - len(np.unique(kinds)), 'repeated row')}, equal to an earlier one "
         "in every column used. If they are copies of one record, they flatter the scores."
     )
+
+
+def _note_giveaways(
+    features: list[Column], y: Floats, n_classes: int, rows: Integers, notes: list[str]
+) -> None:
+    """A table often holds its classes twice, as names and as codes."""
+    if len(rows) < 10 * n_classes:
+        return
+    one_of_each = rows[np.unique(y[rows], return_index=True)[1]]
+    positions = y[rows].astype(int)
+    for column in features:
+        codes = column.values[one_of_each]
+        if len(set(codes)) == n_classes and np.array_equal(codes[positions], column.values[rows]):
+            notes.append(f"{quote(column.name)} gives the target away: it has one value per class.")
 
 
 def _number_groups(column: Column, rows: Integers, notes: list[str]) -> Integers:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from forest_core.dataset import Task
 
@@ -37,3 +37,9 @@ class Choices(BaseModel):
     encoding: str | None = Field(
         None, max_length=40, description="A text file's encoding, such as cp1251 or shift_jis."
     )
+
+    @field_validator("columns", "number_columns", "category_columns")
+    @classmethod
+    def _drop_blanks(cls, names: list[str]) -> list[str]:
+        """A form sends a field that was left empty as one blank."""
+        return [name for name in names if name]

@@ -31,6 +31,8 @@ SEPARATORS: dict[Separator, str] = {
 SNIFFED_LINES = 60
 SNIFFED_BYTES = 16_000
 BATCH_ROWS = 2000
+# More than could all be inside quotes, so such a line is refused without being split.
+MOST_MARKS_IN_A_LINE = 1_000_000
 
 
 class Records(NamedTuple):
@@ -78,10 +80,19 @@ def find_separator(text: bytes) -> Separator:
     sample = "\n".join(line for line in lines[:SNIFFED_LINES] if line.strip())
     marks = {mark: name for name, mark in SEPARATORS.items() if mark in sample and mark != " "}
     if len(marks) > 1:
-        dialect = clevercsv.Detector().detect(sample, delimiters=list(marks))
+        # Only the outline is shown to the sniffer: it can take a minute over one long odd word.
+        outline = re.sub(r'[^,;\t|"\n]+', _outline, sample)
+        dialect = clevercsv.Detector().detect(outline, delimiters=list(marks))
         if dialect and dialect.delimiter in marks:
             return marks[dialect.delimiter]
     return marks[max(marks, key=sample.count)] if marks else "space"
+
+
+def _outline(run: re.Match[str]) -> str:
+    number = re.fullmatch(r"-?\d+(\.\d+)?", run[0].strip())
+    if number is None:
+        return "a" if run[0].strip() else ""
+    return "1.5" if number[1] else "1"
 
 
 def split_records(text: bytes, separator: Separator, config: Config) -> Records:
@@ -96,8 +107,7 @@ def split_records(text: bytes, separator: Separator, config: Config) -> Records:
 
 def _split_rectangle(text: bytes, mark: str, n_lines: int, config: Config) -> Records | None:
     """Arrow is several times faster, but reads only one row a line, all of one length."""
-    width = len(next(_rows(text[: text.index(b"\n")], mark), (0, []))[1])
-    limits.check_shape(0, width, config, rough=True)
+    width = len(next(_rows(text[: text.index(b"\n")], mark, config), (0, []))[1])
     padded_quotes = b'"' in text and f'{mark} "'.encode() in text
     if mark == " " or padded_quotes or not 0 < n_lines * width <= len(text):
         return None
@@ -126,7 +136,7 @@ def _split_any(text: bytes, mark: str, config: Config) -> Records:
     batches: list[list[Cells]] = []
     row_numbers: list[int] = []
     lengths: list[int] = []
-    rows, width = _rows(text, mark), 0
+    rows, width = _rows(text, mark, config), 0
     while batch := list(islice(rows, BATCH_ROWS)):
         row_numbers += [number for number, _ in batch]
         lengths += [len(row) for _, row in batch]
@@ -143,12 +153,14 @@ def _split_any(text: bytes, mark: str, config: Config) -> Records:
     return Records(columns, np.array(row_numbers), np.array(lengths))
 
 
-def _rows(text: bytes, mark: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: bytes, mark: str, config: Config) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold anything, numbered as a spreadsheet would."""
     lines: list[str] = []
 
     def remembered_lines() -> Iterator[str]:
         for line in io.TextIOWrapper(io.BytesIO(text), encoding="utf-8"):
+            if line.count(mark) > MOST_MARKS_IN_A_LINE:
+                limits.check_shape(0, line.count(mark), config)
             lines.append(line.strip() + "\n" if mark == " " else line)
             yield lines[-1]
 
@@ -159,6 +171,8 @@ def _rows(text: bytes, mark: str) -> Iterator[tuple[int, list[str]]]:
                 # Either a cell with line breaks, or a stray quote that has swallowed other rows.
                 closed = [re.sub(r'" +$', '"', line) for line in lines]
                 next(csv.reader(closed, delimiter=mark, skipinitialspace=True, strict=True))
+            if len(row) > config.max_columns:
+                limits.check_shape(0, len(row), config, rough=True)
             if any(row):
                 yield number, row
             lines.clear()

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import pairwise, takewhile
 
 from app.tables.numerals import MISSING, MISSING_AMONG_NUMBERS
+from app.tables.wording import shorten
 
 Row = list[str]
 
@@ -20,7 +21,7 @@ class TopRows:
     """The first rows that hold anything. A row is judged by how it fits the lower ones."""
 
     def __init__(self, rows: list[Row]) -> None:
-        self.rows = rows
+        self.rows = rows = [[shorten(cell) for cell in row] for row in rows]
         lower = rows[len(rows) // 2 :]
         self.usual_fill = sorted(map(_n_filled, lower))[len(lower) // 2]
         self.numeric = [self._is_numeric(cells) for cells in zip(*lower, strict=True)]

@@ -61,6 +61,10 @@ def read_numerals(cells: Cells, usual: DecimalMark, *, insist: bool = False) -> 
     """Correctly rounded. For cells that fit either mark, their neighbours' evidence outranks the
     `usual` one, unless `insist`.
     """
+    if len(cells) > 1000 and (unit := _read_decorated(cells[:100], usual, insist).unit):
+        amounts = pc.replace_substring_regex(cells, rf"^\Q{unit}\E ?| ?\Q{unit}\E$", "")
+        if plain := read_plain(amounts, usual):
+            return plain._replace(unit=unit)
     coded = cells.dictionary_encode()
     distinct = _read_decorated(coded.dictionary, usual, insist)
     codes = np.asarray(coded.indices)
@@ -120,12 +124,14 @@ def read_plain(cells: Cells, usual: DecimalMark) -> Numerals | None:
 
 
 def _read_decorated(cells: Cells, usual: DecimalMark, insist: bool) -> Numerals:
-    found = pc.extract_regex(pc.utf8_normalize(cells, "NFKC"), _PARTS)
+    # Taking a cell apart is slow, and most have no parts.
+    bare = pc.match_substring_regex(cells, r"^-?[\d.,]+$")
+    found = pc.extract_regex(pc.utf8_normalize(_blank_out(cells, bare), "NFKC"), _PARTS)
     part = {
         field.name: pc.fill_null(values, "")
         for field, values in zip(found.type, found.flatten(), strict=True)
     }
-    digits = part["digits"]
+    digits = pc.if_else(bare, cells, part["digits"])
     evident = evident_decimal(digits)
     decimal = usual if insist else evident or usual
     other: DecimalMark = "comma" if decimal == "point" else "point"

@@ -59,7 +59,7 @@ def _counts_rows(column: Column, unnamed: bool) -> bool:
         return False
     values = column.values[~np.isnan(column.values)]
     if len(values) < MANY_ROWS:
-        return unnamed and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+        return unnamed and values[0] in (0, 1) and bool((values[1:] == values[:-1] + 1).all())
     dense = values.max() / 2 - values.min() / 2 < len(values)
     rising_index = unnamed and (values[1:] > values[:-1]).all()
     return bool(dense or rising_index) and column.n_distinct == len(values)
@@ -87,8 +87,8 @@ def guess_target(columns: list[Column], usable: list[Column], most_classes: int)
     first, last = fitting[0], fitting[-1]
     if last.kind == "category":
         return last
-    filled = [column for column in columns if column.n_present]
-    names_come_last = filled[-1] not in usable and filled[-1].n_distinct > 1
+    after_last = columns[columns.index(last) + 1 :]
+    names_come_last = any(column not in usable and column.n_distinct > 1 for column in after_last)
     only_first_is_text = [column for column in fitting if column.kind == "category"] == [first]
     is_wide = len(fitting) > FEW_VALUES  # one label, then the pixels or the spectrum
     if names_come_last and last.n_distinct > 2:

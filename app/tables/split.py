@@ -4,10 +4,13 @@ import numpy as np
 
 from forest_core.arrays import Flags, Integers
 
+# One that nobody makes data with: values drawn from this same stream would be held out by size.
+SEED = 0x5EED_7E57_0F_F0E57
+
 
 def _shuffled(n: int) -> Integers:
     # NumPy keeps a bit generator's raw stream fixed, but not its shuffles.
-    return np.argsort(np.random.PCG64(0).random_raw(n), kind="stable")
+    return np.argsort(np.random.PCG64(SEED).random_raw(n), kind="stable")
 
 
 def hold_out_rows(strata: Integers, share: float) -> Flags:

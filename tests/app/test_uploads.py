@@ -85,6 +85,13 @@ def test_a_bad_field_is_refused_by_name(client, fields):
     assert (reply.status_code, reply.json()["field"]) == (422, *fields)
 
 
+def test_fields_left_empty_take_their_defaults(client):
+    blanks = dict.fromkeys(
+        ["target", "task", "columns", "test_share", "header_row", "encoding"], ""
+    )
+    assert send(client, **blanks).json()["notes"] == send(client).json()["notes"]
+
+
 def test_a_field_given_twice_is_refused(client):
     assert send(client, target=["kind", "size"]).json()["field"] == "target"
 

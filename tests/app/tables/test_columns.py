@@ -72,6 +72,14 @@ def test_a_doubtful_mark_is_reported_and_can_be_chosen(read, cells, separator, g
     assert {chosen.train.X[0, 0], guess} == {1234, 1.234}
 
 
+@pytest.mark.parametrize("form", ["${}", "{} kg", "{}%", "{} €"])
+def test_a_long_column_with_a_unit_is_read_like_a_short_one(read, form):
+    numbers = [at / 8 for at in range(1500)]
+    stored = read(one_column([form.format(number) for number in numbers]))
+    assert stored.train.X[:, 0].tolist() == numbers
+    assert f"without “{form.format('').strip()}”" in " ".join(stored.notes)
+
+
 def test_a_slip_far_down_is_reported_by_row(read):
     cells = [f"{at}.5" for at in range(3000)]
     cells[2500] = "about 7"

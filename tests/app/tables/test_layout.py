@@ -86,6 +86,18 @@ def test_the_header_row_can_be_chosen(read):
     assert read("a,b\n\nx,y\n1,0\n2,1", header_row=3).train.target == "y"
 
 
+@pytest.mark.parametrize(
+    ("content", "first_row"),
+    [
+        ("1,5;2,5;0\n3,1;4,2;1\n0,7;9,9;0", [1.5, 2.5]),
+        ("a b\tc, d\n1,5\tx y\n2,5\tz", [1.5]),
+        ("tags,y\na;b;c,1\nd;e;f,0\na;b;c,1", [0]),
+    ],
+)
+def test_the_separator_is_not_just_the_commonest_mark(read, content, first_row):
+    assert read(content).train.X[0].tolist() == first_row
+
+
 def test_repeated_names_are_told_apart(read):
     train = read("a,a,a (2),y\n1,2,3,p\n4,5,7,q").train
     assert [feature.name for feature in train.features] == ["a", "a (3)", "a (2)"]

@@ -72,6 +72,11 @@ def test_columns_can_be_chosen_by_name_or_position(read):
     assert (train.target, [feature.name for feature in train.features]) == ("a", ["id", "c"])
 
 
+def test_a_column_that_gives_the_target_away_is_reported(read):
+    notes = read(table(code=[7, 3], other=[7, 7, 3], y=["p", "q"])).notes
+    assert [note.split()[0] for note in notes if "gives the target away" in note] == ["“code”"]
+
+
 def test_a_count_is_kept_when_it_is_the_only_feature(read):
     assert read(table(x=range(N), y=AMOUNTS)).train.X[:, 0].tolist() == list(range(N))
 
@@ -97,7 +102,14 @@ def test_the_split_is_stratified_and_keeps_the_order_of_the_file(read):
 
 def test_the_split_never_changes(read):
     test = read(table(x=range(N), y=AMOUNTS), test_share=0.1).test
-    assert test.X[:, 0].tolist() == [2, 3, 11, 13, 20, 59]
+    assert test.X[:, 0].tolist() == [13, 23, 37, 48, 49, 57]
+
+
+@pytest.mark.parametrize("seed", [0, 1, 42])
+def test_rows_made_from_a_common_seed_are_held_out_fairly(read, seed):
+    numbers = np.random.default_rng(seed).random(1000)
+    test = read("x,y\n" + "".join(f"{x},{x}\n" for x in numbers), test_share=0.2).test
+    assert test.y.mean() == pytest.approx(0.5, abs=0.08)  # four standard errors
 
 
 def test_a_group_stays_on_one_side(read):

@@ -42,7 +42,7 @@ def test_a_workbook_that_unpacks_too_large_is_refused(read, workbook):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
 @pytest.mark.parametrize("address", ["XFD1048576", "CA1000000"])
 def test_a_distant_stray_cell_is_refused(read, workbook, address):
-    with pytest.raises(Refusal, match="farthest cell|more than 200,000 rows"):
+    with pytest.raises(Refusal, match=r"farthest cell|more than 200,000 rows"):
         read(workbook(data={"A1": "x", address: 1}))
 
 

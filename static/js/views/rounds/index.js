@@ -4,9 +4,8 @@ import { button, fill, h, show, watcher } from "../../ui/dom.js";
 import { selectField, sliderField } from "../../ui/fields.js";
 import { clamp } from "../../ui/format.js";
 import { playButton } from "../../ui/player.js";
-import { createLosses } from "./losses.js";
+import { createLosses, createWaterfall } from "./charts.js";
 import { createPanels } from "./panels.js";
-import { createWaterfall } from "./waterfall.js";
 
 /**
  * Where the scrubber stands. `column` is the class of the picked tree, where a round has one for each.

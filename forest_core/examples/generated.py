@@ -9,12 +9,19 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from forest_core.arrays import Flags, Floats
+from forest_core.arrays import Flags, Floats, Integers
+from forest_core.examples.clouds import cloud_chances
 from forest_core.examples.example import Drawn, Recipe
 
 DECIMALS = 4
 TWO_CLASSES = ("A", "B")
 FRAMES_PER_SCENE = 10
+
+_BLOB_CENTRES = np.array([[-2, -1, 1, 0, 1, 0], [2, -1, 0, 1, -1, 0], [0, 2, -1, -1, 0, 1]], float)
+_RARE_CENTRES, _RARE_SHARE = np.array([[0, 0], [1.6, 1.2]]), 0.08
+_SCENE_SPAN, _FRAME_DEVIATION = (0.5, 9.5), 0.12
+# These stand in for a uniform draw from 0 to 1, when a truth adds up every place along a curve.
+_EVEN_STEPS = (np.arange(200) + 0.5) / 200
 
 
 def _numbered(count: int) -> tuple[str, ...]:
@@ -50,28 +57,52 @@ def _scattered(generator: Generator, X: Floats, deviation: float) -> Floats:
     return (X + deviation * generator.standard_normal(X.shape)).round(DECIMALS)
 
 
+def _moon(angle: Floats) -> Floats:
+    return np.column_stack([np.cos(angle) - 0.5, np.sin(angle) - 0.25])
+
+
 def _moons(generator: Generator, n_rows: int, noise: float) -> Drawn:
     y, angle = generator.integers(2, size=n_rows), generator.uniform(0, np.pi, n_rows)
-    arc = np.column_stack([np.cos(angle) - 0.5, np.sin(angle) - 0.25])
-    return Drawn(_scattered(generator, arc * (1 - 2 * y[:, None]), noise), y)
+    return Drawn(_scattered(generator, _moon(angle) * (1 - 2 * y[:, None]), noise), y)
+
+
+def _moons_truth(X: Floats, noise: float) -> Floats:
+    moon = _moon(np.pi * _EVEN_STEPS)
+    return cloud_chances(X, np.stack([moon, -moon]), noise)[:, 1]
+
+
+def _spiral_arm(radius: Floats, arm: Integers | int) -> Floats:
+    angle = 2.8 * radius + np.pi * arm
+    return radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
 
 
 def _spiral(generator: Generator, n_rows: int, noise: float) -> Drawn:
     y, radius = generator.integers(2, size=n_rows), 3 * np.sqrt(generator.random(n_rows))
-    angle = 2.8 * radius + np.pi * y
-    arms = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
-    return Drawn(_scattered(generator, arms, noise), y)
+    return Drawn(_scattered(generator, _spiral_arm(radius, y), noise), y)
+
+
+def _spiral_truth(X: Floats, noise: float) -> Floats:
+    arms = [_spiral_arm(3 * np.sqrt(_EVEN_STEPS), arm) for arm in (0, 1)]
+    return cloud_chances(X, np.stack(arms), noise)[:, 1]
 
 
 def _blobs(generator: Generator, n_rows: int, noise: float) -> Drawn:
-    centres = np.array([[-2, -1, 1, 0, 1, 0], [2, -1, 0, 1, -1, 0], [0, 2, -1, -1, 0, 1]], float)
     y = generator.integers(3, size=n_rows)
-    return Drawn(_scattered(generator, centres[y], 3 * noise), y)
+    return Drawn(_scattered(generator, _BLOB_CENTRES[y], 3 * noise), y)
+
+
+def _blobs_truth(X: Floats, noise: float) -> Floats:
+    return cloud_chances(X, _BLOB_CENTRES[:, None], 3 * noise)
 
 
 def _rare_class(generator: Generator, n_rows: int, noise: float) -> Drawn:
-    y = generator.random(n_rows) < 0.08
-    return Drawn(_scattered(generator, np.outer(y, [1.6, 1.2]), 0.5 + noise), y)
+    y = generator.random(n_rows) < _RARE_SHARE
+    return Drawn(_scattered(generator, _RARE_CENTRES[y.astype(int)], 0.5 + noise), y)
+
+
+def _rare_class_truth(X: Floats, noise: float) -> Floats:
+    shares = np.array([1 - _RARE_SHARE, _RARE_SHARE])
+    return cloud_chances(X, _RARE_CENTRES[:, None], 0.5 + noise, shares)[:, 1]
 
 
 def _linear(X: Floats) -> Floats:
@@ -87,9 +118,18 @@ def _outliers(generator: Generator, n_rows: int, noise: float) -> Drawn:
 def _robot_runs(generator: Generator, n_rows: int, noise: float) -> Drawn:
     """Frames of a scene lie close together and share its label, even a flipped one."""
     scene = np.arange(n_rows) // FRAMES_PER_SCENE
-    centres = generator.uniform(0.5, 9.5, (scene[-1] + 1, 2))
+    centres = generator.uniform(*_SCENE_SPAN, (scene[-1] + 1, 2))
     labels = (centres.sum(axis=1) > 10) ^ (generator.random(len(centres)) < noise)
-    return Drawn(_scattered(generator, centres[scene], 0.12), labels[scene], scene)
+    return Drawn(_scattered(generator, centres[scene], _FRAME_DEVIATION), labels[scene], scene)
+
+
+def _robot_runs_truth(X: Floats, noise: float) -> Floats:
+    """A frame's two readings each tell, independently, where its scene's centre may be."""
+    places = np.interp(_EVEN_STEPS, (0, 1), _SCENE_SPAN)[:, None, None]
+    first, second = (cloud_chances(X[:, [axis]], places, _FRAME_DEVIATION) for axis in (0, 1))
+    # Places i and n - 1 - i add up to exactly 10, so that pair counts half.
+    beyond = second[:, ::-1].cumsum(axis=1) - second[:, ::-1] / 2
+    return np.asarray(noise + (1 - 2 * noise) * (first * beyond).sum(axis=1).clip(0, 1))
 
 
 ROBOT_FEATURES = ("return strength", "height (cm)")
@@ -101,11 +141,13 @@ DIAGONAL = _flipped(lambda X: X[:, 1] > X[:, 0], _numbered(2), 300, 0.05)
 SIGNAL_NOISE = _flipped(
     lambda X: 1.5 * X[:, 0] + X[:, 1] + 0.75 * X[:, 2] > 0, _SIGNAL_AND_NOISE, 400, 0.05
 )
-MOONS = Recipe(_moons, _numbered(2), TWO_CLASSES, 300, 0.25)
-SPIRAL = Recipe(_spiral, _numbered(2), TWO_CLASSES, 500, 0.18)
-BLOBS = Recipe(_blobs, _numbered(6), ("A", "B", "C"), 300, 0.45)
-RARE_CLASS = Recipe(_rare_class, _numbered(2), ("Common", "Rare"), 600, 0.4)
-ROBOT_RUNS = Recipe(_robot_runs, ROBOT_FEATURES, ROBOT_CLASSES, 600, 0.2)
+MOONS = Recipe(_moons, _numbered(2), TWO_CLASSES, 300, 0.25, truth=_moons_truth)
+SPIRAL = Recipe(_spiral, _numbered(2), TWO_CLASSES, 500, 0.18, truth=_spiral_truth)
+BLOBS = Recipe(_blobs, _numbered(6), ("A", "B", "C"), 300, 0.45, truth=_blobs_truth)
+RARE_CLASS = Recipe(
+    _rare_class, _numbered(2), ("Common", "Rare"), 600, 0.4, truth=_rare_class_truth
+)
+ROBOT_RUNS = Recipe(_robot_runs, ROBOT_FEATURES, ROBOT_CLASSES, 600, 0.2, truth=_robot_runs_truth)
 SINE = _noisy(lambda X: np.sin(1.5 * X[:, 0]), 1, 120, 0.3)
 HILLS = _noisy(lambda X: 2 * np.sin(X[:, 0]) * np.cos(X[:, 1]), 2, 400, 0.3)
 LINEAR = _noisy(_linear, 4, 300, 1.0)

@@ -1,0 +1,130 @@
+"""Which features a model leans on, by two measures, and which take the root."""
+
+from typing import Annotated
+
+import numpy as np
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
+
+from app.lab import Lab, open_lab
+from app.schemas.importance import ImportanceReply, RootsReply, ScoredOn
+from app.settings import SettingsQuery
+from app.source import require_rows
+from app.work import Cost
+from forest_core import cost
+from forest_core.analysis.importance import (
+    candidate_counts,
+    impurity_importance,
+    root_seconds,
+    root_shares,
+    roots_by_candidates,
+    split_counts,
+)
+from forest_core.analysis.metrics import defined, metric_name
+from forest_core.analysis.permutation import (
+    has_out_of_bag,
+    permutation_importance,
+    seconds_per_row,
+)
+from forest_core.errors import ForestError
+
+router = APIRouter(tags=["Importance"])
+
+# Estimated seconds that a request may take without having asked for more.
+USUAL_SECONDS = 4.0
+FEWEST_SCORED_ROWS = 1000
+WHY_NOT = {
+    "test": "this dataset has no test rows",
+    "oob": "only a forest whose bootstrap samples are known has out-of-bag rows",
+}
+
+
+class ImportanceQuery(SettingsQuery):
+    scored_on: ScoredOn | None = Field(
+        None,
+        description="The rows to shuffle and score: test, out-of-bag or training rows. The default "
+        "is the first of those that there is.",
+    )
+    repeats: int = Field(5, ge=1, le=100, description="How often each column is shuffled.")
+    max_rows: int | None = Field(
+        None, ge=2, le=10_000_000,
+        description="Score a random sample of this many rows. The default is all of them, or as "
+        f"many thousands as take a few seconds, and at least {FEWEST_SCORED_ROWS:,}.",
+    )  # fmt: skip
+
+
+@router.get("/importance", response_model=ImportanceReply)
+async def get_importance(request: Request, query: Annotated[ImportanceQuery, Query()]) -> Response:
+    """Impurity and permutation importance. Both describe the fitted model, not causes."""
+    lab = await open_lab(request, query)
+    choices = _rows_to_score(lab)
+    scored_on = query.scored_on or choices[0]
+    if scored_on not in choices:
+        raise ForestError(
+            f"scored_on must be {' or '.join(choices)} here: {WHY_NOT[scored_on]}.", "scored_on"
+        )
+    rows = {"test": lab.source.test, "oob": None, "train": lab.data}[scored_on]
+    n_rows = (rows or lab.data).n_rows
+    per_row = seconds_per_row(lab.data, lab.settings, query.repeats)
+    affordable = max(FEWEST_SCORED_ROWS, int(round(USUAL_SECONDS / per_row, -3)))
+    n_asked = min(n_rows, query.max_rows or affordable)
+
+    def build() -> ImportanceReply:
+        model = lab.model()
+        found = permutation_importance(model, rows, query.repeats, n_asked)
+        known, reason = bool(np.isfinite(found.spread).all()), None
+        if not found.n_rows:
+            reason = "No row was left out by any tree, so there is nothing to score."
+        elif not known:
+            reason = "R² is undefined on these rows, because their targets do not vary."
+        return ImportanceReply(
+            lab.echo, _names(lab), impurity_importance(model), split_counts(model),
+            found.mean if known else None, found.spread if known else None, reason,
+            metric_name(lab.data), defined(found.score), query.repeats, scored_on, choices,
+            n_rows, found.n_rows,
+        )  # fmt: skip
+
+    model_bytes = cost.model_bytes(lab.data, lab.settings)
+    replayed = lab.settings.n_trees * n_rows * (rows is None)
+    seconds = n_asked * per_row + 1e-8 * replayed + 3e-8 * model_bytes / cost.NODE_BYTES + 1e-3
+    row_bytes = 8 * lab.data.n_features + 16 * query.repeats + 2 * lab.settings.n_trees
+    extra = Cost(seconds, n_asked * row_bytes + model_bytes / 2, "repeats, max_rows or n_trees")
+    return await lab.answer(build, extra)
+
+
+@router.get("/importance/roots", response_model=RootsReply)
+async def get_roots(request: Request, query: Annotated[SettingsQuery, Query()]) -> Response:
+    """Which features take the root, for a range of `max_features` with all else the same."""
+    lab = await open_lab(request, query)
+    own = [lab.settings.max_features]
+    counts, note = candidate_counts(lab.data.n_features, *own), None
+    if lab.source.imported:
+        counts, note = own, "An imported model cannot be grown again with other candidates."
+    elif root_seconds(lab.data, lab.settings, counts) > 5 * USUAL_SECONDS:
+        counts, note = own, "Growing these trees again with other candidates would take too long."
+
+    def build() -> RootsReply:
+        if note:
+            shares = root_shares(lab.model())[None]
+        else:
+            require_rows(lab.data)
+            shares = roots_by_candidates(lab.data, lab.settings, counts)
+        return RootsReply(lab.echo, _names(lab), counts, shares, note)
+
+    seconds = 0.0 if note else root_seconds(lab.data, lab.settings, counts)
+    return await lab.answer(build, Cost(seconds), trains=bool(note))
+
+
+def _rows_to_score(lab: Lab) -> list[ScoredOn]:
+    test, imported = lab.source.test, lab.source.imported
+    samples_known = imported is None or imported.samples is not None
+    exists: dict[ScoredOn, bool] = {
+        "test": test is not None and test.n_rows > 0,
+        "oob": has_out_of_bag(lab.settings) and samples_known,
+        "train": True,
+    }
+    return [kind for kind in exists if exists[kind]]
+
+
+def _names(lab: Lab) -> list[str]:
+    return [feature.name for feature in lab.data.features]

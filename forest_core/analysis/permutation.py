@@ -1,0 +1,148 @@
+"""Permutation importance: how far a model's score falls when one column is shuffled."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from forest_core import cost
+from forest_core.analysis.metrics import baseline, losses, metric_name, score_of_loss
+from forest_core.arrays import Flags, Floats, Integers
+from forest_core.dataset import Dataset
+from forest_core.errors import ForestError
+from forest_core.kernels.detours import LANES, Swaps, add_up_swaps, new_room
+from forest_core.model import Model
+from forest_core.settings import Settings
+from forest_core.threads import cut_into_parts, in_parts, report_progress
+
+# A block's swaps and their changes should stay in the processor's cache, beside one tree.
+CELLS_PER_BLOCK = 2**16
+MOST_ROWS_PER_BLOCK = 1024
+# Apart from the plain seed's stream, which the data itself may have been drawn from.
+SHUFFLING_STREAM = 0x5AFF1E
+
+
+@dataclass(frozen=True)
+class Permutation:
+    """Scores are accuracy or r2. They are NaN if the rows cannot be scored."""
+
+    score: float
+    falls: Floats  # (n_features, n_repeats) `score` less the score with that column shuffled
+    n_rows: int  # how many were scored
+
+    @property
+    def mean(self) -> Floats:
+        return np.asarray(self.falls.mean(axis=1))
+
+    @property
+    def spread(self) -> Floats:
+        """The standard deviation over repeats."""
+        return np.asarray(self.falls.std(axis=1))
+
+
+def permutation_importance(
+    model: Model, data: Dataset | None = None, repeats: int = 5, max_rows: int | None = None
+) -> Permutation:
+    """Scored on `data`, or without it out of bag: each training row by the trees that left it out.
+
+    Above `max_rows`, a random sample of the rows is scored. The model's seed fixes every draw.
+    """
+    if repeats < 1:
+        raise ForestError(f"repeats must be at least 1, not {repeats}.", "repeats")
+    source = model.data if data is None else data
+    generator = np.random.default_rng([model.settings.seed, SHUFFLING_STREAM])
+    rows = np.sort(generator.permutation(source.n_rows)[:max_rows])
+    counted = None
+    if data is None:
+        counted = _left_out(model, rows)
+        scored = counted.any(axis=0)
+        rows, counted = rows[scored], counted[:, scored]
+    orders = np.array([generator.permutation(len(rows)) for _ in range(repeats)])
+    return score_shuffles(model, source.take(rows), orders, counted)
+
+
+def has_out_of_bag(settings: Settings) -> bool:
+    """A boosted tree depends on earlier ones, and so on the rows that it left out."""
+    return settings.method == "forest" and settings.bootstrap
+
+
+def _left_out(model: Model, rows: Integers) -> Flags:
+    if not has_out_of_bag(model.settings) or model.draw_counts(range(1)) is None:
+        raise ForestError(
+            "Out-of-bag rows need a forest whose bootstrap samples are known.", "scored_on"
+        )
+    left_out = np.empty((model.n_trees, len(rows)), np.bool_)
+    for part in cut_into_parts(model.n_trees, 1e-8 * model.n_trees * model.data.n_rows):
+        report_progress(part.start / model.n_trees)
+        counts = model.draw_counts(part)
+        assert counts is not None
+        left_out[part.start : part.stop] = counts[:, rows] == 0
+    return left_out
+
+
+def score_shuffles(
+    model: Model, data: Dataset, orders: Integers, counted: Flags | None = None
+) -> Permutation:
+    """In repeat r, row i takes the shuffled column's value from row `orders[r, i]`.
+
+    With `counted` (n_trees, n_rows), each row is judged by its marked trees alone.
+    """
+    metric, repeats = metric_name(data), len(orders)
+    cells = data.n_features * LANES * (1 + len(model.start))
+    size = min(max(CELLS_PER_BLOCK // cells, 32), MOST_ROWS_PER_BLOCK, 1 + data.n_rows // 4)
+    blocks = [slice(first, first + size) for first in range(0, data.n_rows, size)]
+
+    def measure(block: slice) -> tuple[float, Floats]:
+        X, y = data.X[block], data.y[block]
+        trees = np.ones((model.n_trees, len(X)), np.bool_) if counted is None else counted[:, block]
+        further = np.empty((data.n_features, repeats))
+        for first in range(0, repeats, LANES):
+            lanes = slice(first, first + LANES)
+            own, swapped = _predict(model, X, data.X[orders[lanes, block]], trees)
+            loss = losses(metric, y, own).astype(np.float64)
+            further[:, lanes] = (losses(metric, y, swapped) - loss).sum(axis=-1)
+        return loss.sum(), further
+
+    def work(part: range) -> list[tuple[float, Floats]]:
+        return [measure(block) for block in blocks[part.start : part.stop]]
+
+    seconds = data.n_rows * seconds_per_row(model.data, model.settings, repeats)
+    loss, further = 0.0, np.zeros((data.n_features, repeats))
+    for part in in_parts(len(blocks), seconds, work) if blocks else []:
+        for block_loss, block_further in part:
+            loss, further = loss + block_loss, further + block_further
+    score, shuffled = (
+        score_of_loss(loss + more, baseline(metric, data.y)) for more in (0, further)
+    )
+    return Permutation(float(score), score - shuffled, data.n_rows)
+
+
+def _predict(model: Model, X: Floats, donors: Floats, counted: Flags) -> tuple[Floats, Floats]:
+    """Predictions for the rows as they are, and (n_features, n_donors, n_rows) with one value
+    taken from `donors` (n_donors, n_rows, n_features).
+    """
+    values = np.zeros((*X.shape, LANES))
+    values[..., : len(donors)] = donors.transpose(1, 2, 0)
+    missing = np.packbits(np.isnan(values), bitorder="little").reshape(X.shape)
+    totals = np.tile(model.start, (len(X), 1))
+    changes = np.zeros((*X.shape, len(model.start), LANES))
+    add_up_swaps(
+        model.trees.splits, model.terms, model.trees.roots,
+        Swaps(X, values, missing, 2 ** len(donors) - 1), np.ascontiguousarray(counted),
+        new_room(*X.shape), totals, changes,
+    )  # fmt: skip
+
+    def decide(sums: Floats) -> Floats:
+        # `finish` averages over all of the trees, so make up for those that were not counted.
+        return model.decide(model.finish(sums * (model.n_trees / counted.sum(axis=0)), 0), 0)
+
+    swapped = changes[..., : len(donors)].transpose(2, 1, 3, 0) + totals.T[:, None, None]
+    return decide(totals.T), decide(swapped)
+
+
+def seconds_per_row(data: Dataset, settings: Settings, repeats: int) -> float:
+    """A rough, high estimate of the work for each row scored."""
+    walks = 4 + min(data.n_features, cost.typical_depth(data, settings))
+    cells = data.n_features * LANES * (2 + data.n_classes)
+    per_pass = walks * cost.walking_seconds(data, settings, 1) + 5e-9 * cells
+    return math.ceil(repeats / LANES) * per_pass

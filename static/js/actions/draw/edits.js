@@ -6,11 +6,14 @@ export function createEdits(lab) {
   let undone = [];
   let written = "";
   const now = () => lab.link.get("edits") ?? "";
-  const canRedo = () => undone.length > 0 && written === now();
+  const drawing = (edits = now()) => `${lab.link.get("dataset")} ${edits}`;
+  /** False once something else, such as Back, has changed the data. */
+  const isOwn = () => written === drawing();
+  const canRedo = () => undone.length > 0 && isOwn();
 
   /** @param {string} edits @param {Params} [more] */
   function write(edits, live = false, more = {}) {
-    written = edits;
+    written = drawing(edits);
     lab.set({ edits: edits || null, ...more }, live);
   }
   /** @param {string} edits */
@@ -21,16 +24,18 @@ export function createEdits(lab) {
   }
 
   return {
-    now,
-    canRedo,
+    now, isOwn, canRedo,
     undo: () => retreat(now().split("_").slice(0, -1).join("_")),
     clear: () => retreat(""),
     redo: () => canRedo() && write(undone.pop() ?? ""),
-    /** Start a step. Each call of the result replaces the last, so that a whole drag is one step. */
-    begin() {
+    /**
+     * Start a step. Each call of the result replaces the last, so that a whole drag is one step.
+     * @param {number | null} row to ring on the map
+     */
+    begin(row) {
       const earlier = now();
-      undone = [];
-      return (/** @type {string} */ step, live = false) => write(earlier ? `${earlier}_${step}` : step, live);
+      [undone, written] = [[], drawing()];
+      return (/** @type {string} */ step, live = false) => write(earlier ? `${earlier}_${step}` : step, live, { row });
     },
   };
 }

@@ -7,8 +7,8 @@ const address = (path, params) => new URL(apiUrl(path, params), location.href).h
 /** Within single quotes, a shell reads nothing but the next one. @param {Wanted} wanted */
 export const curlLine = ({ path, params }) => `curl -sSg '${address(path, params).replaceAll("'", "%27")}'`;
 
-/** A JSON string is a Python string too. @param {string} text */
-const literal = (text) => (/^-?[1-9]\d{0,14}$|^0$/.test(text) ? text : JSON.stringify(text));
+/** A number stands bare if Python would write it back the same. A JSON string is a Python string too. @param {string} text */
+const literal = (text) => (/^-?(?!0\.0000)[\d.]+$/.test(text) && `${Number(text)}` === text ? text : JSON.stringify(text));
 
 /** @param {Wanted & {shown?: string}} wanted `shown` is the Python to print */
 export function pythonSnippet({ path, params, shown = "reply" }) {

@@ -11,7 +11,7 @@ import { send } from "./send.js";
 await loadStyle("own-data.css");
 
 const MEGABYTE = 2 ** 20;
-const PRIVACY = "It is stored on this server, and anyone with the link can see the data. You can delete it from this browser.";
+const PRIVACY = "Anyone with the link can see the data, until you delete it from the server here.";
 
 /** @param {Lab} lab @param {File} [given] dropped or pasted */
 export async function open(lab, given) {
@@ -112,9 +112,9 @@ export async function open(lab, given) {
     const zone = h(
       "div",
       { class: "zone" },
-      h("p", {}, "A CSV, TSV or Excel table, or a model saved as JSON."),
+      h("p", {}, "Drop a CSV, TSV or Excel table anywhere on the page, or a model saved as JSON."),
       choose, input,
-      h("textarea", { class: "paste", rows: 2, "aria-label": "Paste a table", placeholder: "or drop it anywhere, or paste cells here" }),
+      h("textarea", { class: "paste", rows: 1, "aria-label": "Paste a table", placeholder: "or paste cells here" }),
       h("p", { class: "note" }, `Up to ${count(size)} MB, ${count(rows)} rows, ${count(columns)} columns and ${classes} classes. ${PRIVACY}`),
     );
     const off = h("p", {}, "Uploads are switched off on this server. You can still draw your own points, with Draw.");

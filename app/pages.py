@@ -5,6 +5,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from app.assets import ROOT, Asset, plotly_asset, plotly_version, scan_assets
+from app.oembed import discovery_url
 from app.settings import control_table
 
 IMMUTABLE = "public, max-age=31536000, immutable"
@@ -32,12 +33,13 @@ def render(request: Request, template: str, **context: object) -> HTMLResponse:
         theme=theme if theme in ("light", "dark") else "auto",
         **context,
     )
-    return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
+    # A page may repeat its own address, which can hold the secret ID of an upload.
+    return HTMLResponse(page, headers={"Cache-Control": "private, no-cache"})
 
 
 @router.api_route("/", methods=["GET", "HEAD"])
 def lab(request: Request) -> HTMLResponse:
-    return render(request, "lab.html")
+    return render(request, "lab.html", oembed=discovery_url(request))
 
 
 @router.get("/static/plotly-{version}.js")

@@ -27,7 +27,7 @@ def data_block(page, name):
 
 def test_every_file_that_the_page_names_is_relative_compressed_and_immutable(site):
     page = site.get("/").text
-    assert not re.search(r'(href|src)="(/|https?:)', page)
+    assert not re.search(r'(?<!oembed" )(href|src)="(/|https?:)', page)
     urls = [*re.findall(r'"(static/[^"]+)"', page)]
     assert data_block(page, "plotly") in urls
     for url in urls:

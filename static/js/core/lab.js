@@ -33,6 +33,8 @@ export class Lab {
   hoveredNode = null;
   /** @type {MapTool | null} */
   tool = null;
+  /** What each view asks for now; null while it is hidden. @type {(() => Wanted | null)[]} */
+  wants = [];
 
   /** @type {Piece[]} */
   #pieces = [];
@@ -119,12 +121,18 @@ export class Lab {
    */
   feed(root, want, onReply) {
     const notice = h("div");
+    let awake = false;
+    const wantNow = () => {
+      const { frame } = this;
+      // A view that has just appeared does not ask about a model that is on its way out.
+      const isCurrent = () => `${this.modelParams()}` === `${only(this.link, this.settingNames)}`;
+      awake = !root.closest("[hidden]") && (awake || isCurrent());
+      const wanted = frame?.n_trees && awake && want(frame);
+      return wanted ? { ...wanted, frame } : null;
+    };
+    this.wants.push(wantNow);
     const feed = createFeed(
-      () => {
-        const { frame } = this;
-        const wanted = frame && !root.closest("[hidden]") && want(frame);
-        return wanted ? { ...wanted, frame } : null;
-      },
+      wantNow,
       (reply, { frame }) => onReply(reply, frame),
       (error) => {
         notice.remove();
@@ -195,6 +203,9 @@ export class Lab {
 
   /** @param {any} reply @param {{link: URLSearchParams, params: URLSearchParams}} wanted */
   #receive(reply, { link, params }) {
+    // A class's own label can be a number or a boolean. The page only ever shows it.
+    if (reply.dataset) reply.dataset.classes &&= reply.dataset.classes.map(String);
+    if (reply.verdict) reply.verdict.label = String(reply.verdict.label);
     /** @type {any} */
     const old = this.frame;
     const asked = describeParts(link, this.table, old).keys;

@@ -22,10 +22,28 @@ export function modelName(frame) {
   return frame.method === "tree" ? "tree" : "forest";
 }
 
-/** What a fraction on the map or in the verdict is. @param {Frame} frame */
-export function fractionName(frame) {
+/** What a class's fraction is called. @param {Frame} frame */
+export function fractionName({ combine }) {
   const names = { vote: "agreement", shares: "mean leaf share", weighted_vote: "weighted vote" };
-  return { ...names, sum: "score", mean: "mean" }[frame.combine];
+  return { ...names, sum: "score", mean: "mean" }[combine];
+}
+
+/** How to read the map's shading. @param {Frame} frame */
+export function shadingNote({ dataset, method, combine }) {
+  if (!dataset.classes || method === "tree") return "";
+  return `Fainter means ${combine === "vote" ? "less agreement" : "a closer call"}.`;
+}
+
+/** How to read the points on the picked tree's map. @param {Frame} frame */
+export function sampleNote(frame) {
+  if (hasBootstrap(frame)) return `Tree ${frame.picked}’s points are sized by draws, and hollow if left out.`;
+  return frame.tree?.n_oob ? `Hollow points were left out of tree ${frame.picked}’s round.` : "";
+}
+
+/** A node's classes: "Absent: 6, Obstacle: 2". @param {Frame} frame @param {TreeNode} node */
+export function mixPhrase({ dataset, combine }, { class_counts: counts }) {
+  const parts = counts?.flatMap((amount, at) => (amount ? `${dataset.classes?.[at]}: ${number(amount)}` : []));
+  return parts ? ` (${combine === "weighted_vote" ? "by weight, " : ""}${parts.join(", ")})` : "";
 }
 
 /** What one tree or node says, in short. @param {Frame} frame @param {number} vote */
@@ -66,7 +84,8 @@ export function noBootstrapPhrase(frame) {
     return "AdaBoost draws no bootstrap. Each tree sees every row, weighted by the mistakes so far.";
   }
   if (isBoosted(frame)) {
-    return "Boosting draws no bootstrap. Each tree is fitted to what the trees before it got wrong.";
+    const some = frame.tree?.n_oob ? ` This one saw ${plural(frame.tree.n_draws, "row")}, drawn without replacement.` : "";
+    return `Boosting draws no bootstrap. Each tree is fitted to what the trees before it got wrong.${some}`;
   }
   if (frame.imported) return "The imported model records no bootstrap.";
   if (frame.method === "tree") return "A single tree is grown on every row, once each.";
@@ -90,7 +109,7 @@ export function verdictSentence(frame, verdict) {
   if (frame.combine === "shares") return `${share} of the leaves’ draws, averaged over ${trees}.`;
   if (frame.combine === "weighted_vote") return `${share} of the weighted vote of ${trees}.`;
   if (frame.combine === "mean") {
-    const spread = `, which range from ${number(Math.min(...votes), 3)} to ${number(Math.max(...votes), 3)}`;
+    const spread = `, from ${number(Math.min(...votes), 3)} to ${number(Math.max(...votes), 3)}`;
     return `The average of ${trees}${votes.length > 1 ? spread : ""}.`;
   }
   if (fractions) return `A score of ${share}, added up over ${trees}.`;
@@ -99,10 +118,12 @@ export function verdictSentence(frame, verdict) {
 
 /** What the small figure under each thumbnail is. @param {Frame} frame */
 export function galleryCaption(frame) {
+  if (frame.combine === "weighted_vote") return "Each tree’s vote at the query, and its weight.";
+  if (frame.trees_per_round > 1) return "What each tree adds to its class’s score.";
   if (treesAdd(frame)) return "What each tree adds at the query.";
   const { classes } = frame.dataset;
   if (!classes) return "Each tree’s prediction at the query.";
-  return `Each tree’s vote, and its leaf count: ${classes.length === 2 ? classes[1] : "winning"} draws / all draws.`;
+  return `Each tree’s vote and leaf: ${classes.length === 2 ? classes[1] : "winning"} / all draws.`;
 }
 
 /** @param {Frame} frame */

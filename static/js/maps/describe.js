@@ -16,7 +16,7 @@ export function cellText({ dataset, map }, cell) {
 /** @param {MapSpec} spec */
 export function mapSummary({ dataset, map, mask }) {
   if (!dataset.n_rows) return "";
-  if (!map.winner) return `From ${valueRange(map).map((end) => number(end, 3)).join(" to ")}.`;
+  if (!map.winner) return `Runs from ${valueRange(map).map((end) => number(end, 3)).join(" to ")}.`;
   const winners = decode(map.winner);
   const areas = new Uint32Array(dataset.classes?.length ?? 0);
   for (let cell = 0; cell < winners.length; cell++) areas[winners[cell]]++;

@@ -52,6 +52,8 @@ export function createMap(title, height) {
   let marks = [];
   /** @type {Value[]} */
   let query = [];
+  /** @type {number | undefined} */
+  let queryValue;
   const isCurve = () => spec?.map.y_feature === null && !spec.map.winner;
 
   /** @param {MapSpec} next */
@@ -106,12 +108,13 @@ export function createMap(title, height) {
       const place = feature === null ? null : placeOf(axes[at], point[feature] ?? null);
       return place === null ? null : shareOf(axes[at], place);
     });
-    return [across, isCurve() && across !== null ? shareOf(axes[1], valueAt(spec.map, cellAt(across, 0))) : up];
+    if (!isCurve() || across === null) return [across, up];
+    return [across, shareOf(axes[1], queryValue ?? valueAt(spec.map, cellAt(across, 0)))];
   }
 
-  /** @param {Value[]} point */
-  function markQuery(point) {
-    query = point;
+  /** @param {Value[]} point @param {number} [value] a curve's exact height there, which cells only sample */
+  function markQuery(point, value) {
+    [query, queryValue] = [point, value];
     const [across, up] = sharesOf(point);
     show(marker, across !== null || up !== null);
     // Where one value is missing, the query is a line.

@@ -29,13 +29,13 @@ export function marksOf({ dataset, map, targets, signed }, [across, up]) {
  * @param {Mark[]} marks
  */
 export function pointsTrace({ dataset, map, weights, targets }, marks) {
-  const { ink, panel, muted } = theme();
+  const { ink, panel, muted, dark } = theme();
   const { classes, target_range: range } = dataset;
   const reach = Math.max(0, ...(targets ?? []).map(Math.abs));
   const size = Math.max(3.5, 15.5 - 3.6 * Math.log10(marks.length || 1));
   /** @param {Mark} mark */
   function colorOf({ row, at }) {
-    if (map.y_feature === null && !classes) return translucent(muted, 0.7);
+    if (map.y_feature === null && !classes) return translucent(muted, 0.45);
     if (targets) return signedColor(targets[at], reach);
     return range ? valueColor(row.target, range) : classColor(row.target);
   }
@@ -43,7 +43,7 @@ export function pointsTrace({ dataset, map, weights, targets }, marks) {
   const symbols = marks.map(({ row }) => classSymbol(classes ? row.target : 0));
   const isOut = (/** @type {Mark} */ { at }) => weights?.[at] === 0;
   const onNumbers = map.y_feature !== null && Boolean(targets ?? range);
-  const rim = onNumbers ? translucent(ink, 0.75) : panel;
+  const rim = onNumbers || dark ? translucent(ink, 0.75) : panel;
   return {
     type: "scatter",
     mode: "markers",

@@ -47,7 +47,7 @@ export function valueRange({ level, offset, step }) {
 export function scaleOf({ classes, target_range: targetRange }, planes, signed) {
   if (planes.winner && classes) {
     const color = (/** @type {number} */ winner, /** @type {number} */ place) =>
-      tint(classColor(winner), 0.05 + 0.43 * place);
+      tint(classColor(winner), 0.05 + (theme().dark ? 0.37 : 0.43) * place);
     return { name: "classes", rows: classes.length, range: [1 / classes.length, 1], color };
   }
   if (targetRange && !signed) {

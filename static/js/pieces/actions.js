@@ -1,4 +1,6 @@
 // Buttons in the header. An action is one lazily imported module and one line here.
+import { start as startDraw } from "../actions/draw/start.js";
+import { start as startUpload } from "../actions/upload/start.js";
 import { track } from "../core/activity.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, fill } from "../ui/dom.js";
@@ -7,6 +9,10 @@ import { theme } from "../ui/theme.js";
 
 /** @type {Action[]} */
 const ACTIONS = [
+  { label: "Upload", load: () => import("../actions/upload/index.js"), start: startUpload },
+  { label: "Draw", load: () => import("../actions/draw/index.js"), start: startDraw },
+  { label: "Export", load: () => import("../actions/export/index.js") },
+  { label: "Share", load: () => import("../actions/share/index.js") },
 ];
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */

@@ -57,7 +57,11 @@ export function mount(root, lab) {
 
   return {
     update(frame) {
-      const settings = lab.table.filter(({ name, control }) => control && name in frame.settings && !IN_HEADER.includes(name));
+      const settings = lab.table.filter((setting) => {
+        const { name, control, kind, minimum } = setting;
+        const hasChoice = kind !== "integer" || maximumOf(setting, frame) > minimum;
+        return control && hasChoice && name in frame.settings && !IN_HEADER.includes(name);
+      });
       const shape = settings.map((setting) => [setting.name, maximumOf(setting, frame)]);
       if (changed(`${shape}`, frame.method, canDisagree(frame), `${frame.dataset.seed_presets}`)) build(frame, settings);
       for (const [name, control] of controls) control.set(settingText(lab, name));

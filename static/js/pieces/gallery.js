@@ -4,19 +4,22 @@ import { galleryCaption, treeName, treesAdd, voteLabel, votePhrase } from "../co
 import { featureAxis, placeOf, shareOf } from "../maps/axes.js";
 import { paint, paintCurve, scaleOf } from "../maps/raster.js";
 import { button, fill, h, setAttributes, setText, show, watcher } from "../ui/dom.js";
-import { clamp, count, plural } from "../ui/format.js";
+import { clamp, count, number } from "../ui/format.js";
 import { createPager } from "../ui/table.js";
 import { classGlyph, theme } from "../ui/theme.js";
 
 /** @param {() => void} onPick */
 function createTile(onPick) {
-  const [canvas, name, vote] = [h("canvas"), h("b"), h("span", { class: "vote" })];
-  const element = button([h("span", { class: "thumb" }, canvas, name), vote], onPick, { class: "tile" });
-  return { element, canvas, name, vote, changed: watcher() };
+  const [canvas, name, spoken] = [h("canvas"), h("b"), h("span", { class: "unseen" })];
+  const thumb = h("span", { class: "thumb", "aria-hidden": true }, canvas, name);
+  const vote = h("span", { class: "vote", "aria-hidden": true });
+  const element = button([thumb, vote, spoken], onPick, { class: "tile" });
+  return { element, canvas, name, vote, spoken, changed: watcher() };
 }
 
-/** "6/6": the leaf's draws of one class out of all. @param {Verdict} verdict @param {number} at */
-function leafFigure({ leaf_counts: counts, leaf_draws: draws, votes }, at) {
+/** "6/6": the leaf's draws of one class out of all; or "×0.5", the tree's weight. @param {Verdict} verdict @param {number} at */
+function leafFigure({ leaf_counts: counts, leaf_draws: draws, votes, tree_weights: weights }, at) {
+  if (weights) return `×${number(weights[at], 2)}`;
   if (!counts) return "";
   const shown = counts[at][counts[at].length === 2 ? 1 : votes[at]];
   return `${count(Math.round(shown))}/${count(Math.round(draws[at]))}`;
@@ -75,13 +78,15 @@ export function mount(root, lab) {
         setAttributes(tile.element, { "aria-pressed": tree === frame.picked });
         const vote = verdict.votes[tree - 1];
         const leaf = leafFigure(verdict, tree - 1);
-        const label = `${treeName(frame, tree)} ${votePhrase(frame, vote)}${leaf && `, leaf ${leaf}`}`;
-        if (!tile.changed(label, thumbnails)) return;
-        const title = `${label}; ${count(verdict.n_leaves[tree - 1])} leaves, ${plural(verdict.leaf_draws[tree - 1], "draw")} in this one`;
+        const label = `${treeName(frame, tree)} ${votePhrase(frame, vote)}${leaf && `, ${verdict.tree_weights ? "weight" : "leaf"} ${leaf}`}`;
+        if (!tile.changed(label, verdict.n_leaves[tree - 1], dataset)) return;
+        const title = `${label}. Leaves in all: ${count(verdict.n_leaves[tree - 1])}`;
         const isClass = dataset.classes && !treesAdd(frame);
-        setAttributes(tile.element, { "aria-label": label, title });
+        setAttributes(tile.element, { title });
+        setText(tile.spoken, label);
         setText(tile.name, String(tree));
-        fill(tile.vote, isClass && classGlyph(vote), h("span", { class: isClass && leaf && "class-name" }, voteLabel(frame, vote)), leaf && h("span", {}, leaf));
+        const scored = frame.trees_per_round > 1 && classGlyph((tree - 1) % frame.trees_per_round);
+        fill(tile.vote, isClass ? classGlyph(vote) : scored, h("span", { class: isClass && leaf && "class-name" }, voteLabel(frame, vote)), leaf && h("span", {}, leaf));
       });
     },
   };

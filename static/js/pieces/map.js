@@ -1,6 +1,6 @@
 // The model's map, the picked tree's, or both side by side.
 import { knownNodes } from "../core/nodes.js";
-import { canDisagree, fractionName, hasBootstrap, modelName, sliceNote, treesAdd } from "../core/wording.js";
+import { canDisagree, modelName, sampleNote, shadingNote, sliceNote, treesAdd } from "../core/wording.js";
 import { createMap } from "../maps/map.js";
 import { steerQuery } from "../maps/steer.js";
 import { fill, h, setAttributes, setText, show, watcher } from "../ui/dom.js";
@@ -39,15 +39,13 @@ export function mount(root, lab) {
   /** @param {Frame} frame */
   function notes(frame) {
     const { dataset } = frame;
-    const sample = mode() !== "model" && (hasBootstrap(frame) || frame.tree?.n_oob);
-    const shading = dataset.classes && frame.method !== "tree" ? ` Paler means less ${fractionName(frame)}.` : "";
     const fixed = lab.options.locked?.includes("point");
     const facts = [
       sliceNote(frame),
       dataset.thinned && `Showing ${count(dataset.rows.length)} of ${count(dataset.n_rows)} rows.`,
-      sample && `Tree ${frame.picked}’s points are sized by draws, and hollow if left out.`,
+      mode() !== "model" && sampleNote(frame),
     ];
-    return facts.filter(Boolean).join(" ") || `${fixed ? "" : "Click or drag to move the query."}${shading}`;
+    return facts.filter(Boolean).join(" ") || `${fixed ? "" : "Drag the query. "}${shadingNote(frame)}`;
   }
 
   return {
@@ -55,6 +53,7 @@ export function mount(root, lab) {
       /** @type {Part[]} */
       const parts = mode() === "tree" ? [] : ["map"];
       if (mode() !== "model") parts.push("tree_map", "tree");
+      if (lab.frame?.y_feature === null) parts.push("verdict", "path");
       if (mode() !== "tree" && hatching()) parts.push("disagreement");
       return parts;
     },
@@ -78,7 +77,8 @@ export function mount(root, lab) {
       if (map) model.draw({ dataset, map, mask: hatching() ? frame.disagreement : undefined });
       if (treeMap && tree) single.draw({ dataset, map: treeMap, weights: tree.draws, signed: treesAdd(frame) });
       for (const shown of [map && model, treeMap && tree && single]) {
-        shown?.markQuery(lab.point);
+        const exact = shown === model ? frame.verdict?.prediction : frame.path?.vote;
+        shown?.markQuery(lab.point, `${lab.point}` === `${frame.point}` ? exact : undefined);
         shown?.markRow(lab.integer("row"));
         shown?.markNode(tree && knownNodes(tree), lab.hoveredNode ?? lab.integer("node"));
       }

@@ -24,7 +24,7 @@ function paintTally(canvas, frame, votes) {
   const context = sizedContext(canvas, TALLY.width, TALLY.height);
   /** @param {number} vote */
   function colorOf(vote) {
-    if (treesAdd(frame)) return signedColor(vote, reach);
+    if (treesAdd(frame)) return signedColor(Math.sign(vote) * (Math.abs(vote) + reach / 5), reach);
     return range ? valueColor(vote, range) : classColor(vote);
   }
   // Filling a colour at a time is several times quicker than a tree at a time.
@@ -42,8 +42,8 @@ function classShares({ dataset, combine, method }, { vote_counts: counts, vote_f
     .sort((one, other) => one - other)
     .map((at) => {
       const share = percent(fractions[at]);
-      const figure = combine === "vote" && counts ? `${count(counts[at])} · ${share}` : share;
-      return h("span", {}, classGlyph(at), dataset.classes?.[at], h("b", {}, figure));
+      const figure = combine === "vote" && counts ? `${count(counts[at])} (${share})` : share;
+      return h("span", {}, classGlyph(at), h("span", {}, dataset.classes?.[at]), h("b", {}, figure));
     });
 }
 

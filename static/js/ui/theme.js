@@ -77,10 +77,10 @@ export const tint = (color, strength) => blend(toRgb(theme().panel), toRgb(color
 /** @param {number} position */
 export function classColor(position) {
   if (position < CLASS_COLORS.length) return `rgb(${fromHex(CLASS_COLORS[position])})`;
-  // Golden-angle hues at three depths never repeat.
+  // Golden-angle hues at a few depths never repeat.
   const hue = position * 2.39996;
-  const middle = 105 + 28 * (position % 3);
-  return `rgb(${[0, 2.094, 4.189].map((shift) => Math.round(middle + 80 * Math.cos(hue - shift)))})`;
+  const middle = 90 + 20 * (position % 4);
+  return `rgb(${[0, 2.094, 4.189].map((shift) => Math.round(middle + 90 * Math.cos(hue - shift)))})`;
 }
 
 export const classSymbol = (/** @type {number} */ position) => SHAPES[position % SHAPES.length][0];

@@ -4,7 +4,7 @@ import { button, fill, h, setAttributes, watcher } from "../../ui/dom.js";
 import { count, percent, plural } from "../../ui/format.js";
 import { createPager } from "../../ui/table.js";
 
-const PAGE = 36;
+const PAGE = 40;
 
 /** @param {Lab} lab */
 export function createBootstrap(lab) {
@@ -48,7 +48,7 @@ export function createBootstrap(lab) {
         `${plural(draws, "draw")} with replacement from ${plural(rows, "row")} left out ${count(left)} (${percent(left / rows)}). `,
         document.querySelector(".maps") && button("Show them on the map", onMap, { class: "link" }),
       ),
-      h("div", { class: "columns" }, idList("Rows in draw order", "draws", drawn, draws), left > 0 && idList("Left out", "rows left out", omitted, left)),
+      h("div", { class: "grid" }, idList("Rows in draw order", "draws", drawn, draws), left > 0 && idList("Left out", "rows left out", omitted, left)),
     ];
   }
 

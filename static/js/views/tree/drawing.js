@@ -97,7 +97,7 @@ export function drawTree(frame, order, lit) {
         svg(
           "g",
           { class: children.length ? "fold open" : "fold", transform: `translate(0 ${HEIGHT + 9})` },
-          svg("circle", { r: 12, fill: "transparent" }),
+          svg("rect", { x: -15, y: -12, width: 30, height: 30, fill: "transparent" }),
           svg("circle", { r: 6.5, fill: panel, stroke: children.length ? line : muted }),
           svg("path", { d: children.length ? "M-3 0h6" : "M-3 0h6M0-3v6", stroke: ink }),
         ),
@@ -109,11 +109,13 @@ export function drawTree(frame, order, lit) {
     width: Math.max(...centres.map(([x]) => x)) + width / 2 + PADDING,
     height: Math.max(...centres.map(([, y]) => y)) + HEIGHT + 22,
   };
+  // It shrinks a little to fit its pane, and pans beyond that.
+  const style = `background:${panel};min-width:${0.8 * size.width}px`;
   // Lit edges go last, over the stem that two branches share.
   const branches = order.flatMap(edges).sort((one, other) => one.classList.length - other.classList.length);
   return svg(
     "svg",
-    { ...size, role: "tree", "aria-label": `Tree ${frame.picked}`, "font-family": font, "text-anchor": "middle", style: `background:${panel}` },
+    { ...size, role: "tree", "aria-label": `Tree ${frame.picked}`, "font-family": font, "text-anchor": "middle", viewBox: `0 0 ${size.width} ${size.height}`, style },
     svg("g", { "aria-hidden": true }, branches),
     order.map(box),
   );

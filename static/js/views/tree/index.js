@@ -1,9 +1,9 @@
 // The picked tree: its diagram, the query's path in words, and its bootstrap.
 import { knownNodes } from "../../core/nodes.js";
-import { candidatesPhrase, sizePhrase, treeName, treesAdd, votePhrase } from "../../core/wording.js";
+import { candidatesPhrase, mixPhrase, sizePhrase, treeName, treesAdd, votePhrase } from "../../core/wording.js";
 import { fill, h, show, watcher } from "../../ui/dom.js";
 import { sliderField } from "../../ui/fields.js";
-import { capitalized, number } from "../../ui/format.js";
+import { capitalized } from "../../ui/format.js";
 import { classGlyph } from "../../ui/theme.js";
 import { createBootstrap } from "./bootstrap.js";
 import { createDiagram } from "./diagram.js";
@@ -14,18 +14,17 @@ export const lede = (/** @type {Frame} */ frame) =>
 /** @param {Frame} frame @param {TreeNode} leaf */
 function leafItem(frame, leaf) {
   const { classes } = frame.dataset;
-  const mix = leaf.class_counts?.flatMap((draws, at) => (draws ? `${number(draws)} ${classes?.[at]}` : [])).join(", ");
   return h(
     "li",
     { class: "leaf" },
-    h("b", {}, "The leaf ", votePhrase(frame, leaf.vote), " ", classes && !treesAdd(frame) && classGlyph(leaf.vote)),
-    h("span", {}, `${sizePhrase(leaf)}${mix ? `: ${mix}` : ""}. ${leaf.reason ?? ""}`),
+    h("b", {}, classes && !treesAdd(frame) && classGlyph(leaf.vote), `The leaf ${votePhrase(frame, leaf.vote)}`),
+    h("span", {}, `${sizePhrase(leaf)}${mixPhrase(frame, leaf)}. ${leaf.reason ?? ""}`),
   );
 }
 
 /** @param {Frame} frame @param {Step} step */
 const stepItem = (frame, { text, branch, candidates }) =>
-  h("li", {}, h("b", {}, text), `, so go ${branch}`, h("span", {}, capitalized(candidatesPhrase(frame, candidates))));
+  h("li", {}, h("b", {}, text), h("span", {}, `Go ${branch}. ${capitalized(candidatesPhrase(frame, candidates))}.`));
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
 export function mount(root, lab) {

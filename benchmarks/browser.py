@@ -1,0 +1,136 @@
+"""The page's speed in Chromium, against a running server. Each function takes a Playwright page."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from statistics import median
+
+from playwright.sync_api import Page, sync_playwright
+
+SETTLED = "html[data-settled]"
+
+# Both sides are timed from the start of a frame to the point where the new map is in the page and
+# laid out, so that neither is charged for waiting on the display.
+_HELPERS = """
+const nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done, 20)));
+const layOut = () => document.body.offsetHeight;
+"""
+
+_TIME_SLIDER = """async (places) => {
+  HELPERS
+  const slider = document.querySelector('[data-control="n_trees"] [type="range"]');
+  const context = document.querySelector(".map-cells canvas").getContext("2d");
+  const moves = [];
+  for (const place of places) {
+    await nextFrame();
+    const painted = new Promise((done) => {
+      context.putImageData = (...args) => {
+        CanvasRenderingContext2D.prototype.putImageData.apply(context, args);
+        done();
+      };
+    });
+    const start = performance.now();
+    slider.value = place;
+    slider.dispatchEvent(new Event("input"));
+    await painted;
+    layOut();
+    moves.push({ trees: slider.ariaValueText, time: performance.now() - start });
+  }
+  return moves;
+}""".replace("HELPERS", _HELPERS)
+
+_TIME_BARE_PLOTLY = """async (queries) => {
+  HELPERS
+  const { width, height } = document.querySelector(".map").getBoundingClientRect();
+  const chart = document.body.appendChild(document.createElement("div"));
+  const times = [];
+  for (const query of [queries.at(-1), ...queries]) {
+    const { x, y, values } = await (await fetch(`api/v1/vote-map?${query}`)).json();
+    await nextFrame();
+    const start = performance.now();
+    await Plotly.react(chart, [{ type: "heatmap", x, y, z: values[1] }], { width, height });
+    layOut();
+    times.push(performance.now() - start);
+  }
+  chart.remove();
+  return times.slice(1);
+}""".replace("HELPERS", _HELPERS)
+
+_TIME_DRAG = """async (steps) => {
+  const area = document.querySelector(".map-area");
+  const marker = area.querySelector(".query");
+  const box = area.getBoundingClientRect();
+  let redraws = 0;
+  document.querySelector(".map-cells canvas").getContext("2d").putImageData = () => redraws++;
+  document.querySelector(".map .plot").on("plotly_afterplot", () => redraws++);
+  let followed = 0;
+  const gaps = [];
+  let last = await new Promise(requestAnimationFrame);
+  for (let step = 0; step < steps; step++) {
+    const clientX = box.left + box.width * (0.5 + 0.4 * Math.cos(step / 9));
+    const clientY = box.top + box.height * (0.5 + 0.4 * Math.sin(step / 9));
+    const move = { clientX, clientY, pointerId: 1, buttons: 1 };
+    area.dispatchEvent(new PointerEvent("pointermove", move));
+    const now = await new Promise(requestAnimationFrame);
+    const { x, y, width, height } = marker.getBoundingClientRect();
+    followed += Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY) < 2;
+    gaps.push(now - last);
+    last = now;
+  }
+  return { followed, redraws, gaps };
+}"""
+
+
+@dataclass(frozen=True)
+class SliderTiming:
+    """Medians in milliseconds. The page's time includes the request and the training."""
+
+    page: float
+    bare_plotly: float
+
+    @property
+    def ratio(self) -> float:
+        return self.page / self.bare_plotly
+
+
+@dataclass(frozen=True)
+class DragTiming:
+    frames: int
+    frames_followed: int
+    map_redraws: int
+    median_frame_ms: float
+    slowest_frame_ms: float
+
+
+@contextmanager
+def chromium_page() -> Iterator[Page]:
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser.new_page(viewport={"width": 1366, "height": 768})
+
+
+def time_tree_slider(page: Page, address: str, settings: str = "dataset=xor") -> SliderTiming:
+    """Step from 1 to 500 trees. Give `settings` a seed that the server has not seen."""
+    page.goto(f"{address}?{settings}&n_trees=1")
+    page.wait_for_selector(SETTLED)
+    moves = page.evaluate(_TIME_SLIDER, list(range(1, 29)))
+    queries = [f"{settings}&n_trees={move['trees']}" for move in moves]
+    bare = page.evaluate(_TIME_BARE_PLOTLY, queries)
+    return SliderTiming(median(move["time"] for move in moves), median(bare))
+
+
+def time_query_drag(
+    page: Page, address: str, settings: str = "dataset=xor", frames: int = 180
+) -> DragTiming:
+    """Move the query once a frame, and check by the next that the marker is under the pointer."""
+    page.goto(f"{address}?{settings}")
+    page.wait_for_selector(SETTLED)
+    page.locator(".map-area").first.hover()
+    page.mouse.down()
+    drag = page.evaluate(_TIME_DRAG, frames)
+    page.mouse.up()
+    gaps = drag["gaps"]
+    return DragTiming(frames, drag["followed"], drag["redraws"], median(gaps), max(gaps))

@@ -1,0 +1,219 @@
+"""The map, the decision, the gallery and the controls."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+
+def spot(page, across, up):
+    box = page.locator(".map-area").first.bounding_box()
+    return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
+
+
+def map_pixels(page):
+    return page.locator(".map-cells canvas").first.evaluate("canvas => canvas.toDataURL()")
+
+
+def tile_labels(page):
+    return page.locator(".tile:visible .unseen").all_text_contents()
+
+
+def test_the_robot_shows_its_published_votes_without_scrolling(lab, page):
+    lab.open()
+    expect(page.locator(".decision")).to_have_text("Absent")
+    expect(page.locator(".sentence")).to_have_text("4 of 5 trees: 80% agreement.")
+    expect(page.locator("[aria-live=polite]")).to_contain_text("Absent")
+    assert tile_labels(page) == [
+        "Tree 1 votes Absent, leaf 0/6",
+        "Tree 2 votes Absent, leaf 0/6",
+        "Tree 3 votes Absent, leaf 0/4",
+        "Tree 4 votes Obstacle, leaf 6/6",
+        "Tree 5 votes Absent, leaf 0/6",
+    ]
+    for part in (".map-area:visible", ".tiles", ".steps .leaf", ".node.lit >> nth=-1"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    assert "probab" not in page.inner_text("body")
+    assert len(lab.asked("frame")) <= 2
+
+
+def test_each_cell_has_the_colour_of_the_class_that_the_api_says_wins(lab, page, api):
+    lab.open("dataset=xor&n_trees=7")
+    shares = api.get("vote-map", params={"dataset": "xor", "n_trees": 7}).json()["values"][1]
+    warm = page.locator(".map-cells canvas").first.evaluate(
+        """canvas => {
+          const { data } = canvas.getContext("2d").getImageData(0, 0, 200, 200);
+          return Array.from({ length: 40000 }, (_, at) => data[4 * at] > data[4 * at + 2]);
+        }"""
+    )
+    assert warm == [share > 0.5 for row in reversed(shares) for share in row]
+
+
+def test_dragging_the_query_redraws_no_map_and_is_one_step_of_back(lab, page):
+    lab.open()
+    before = len(lab.asked("frame"))
+    page.evaluate("() => { window.redraws = 0; Plotly.react = () => redraws++; }")
+    page.mouse.move(*spot(page, 0.5, 0.5))
+    page.mouse.down()
+    page.mouse.move(*spot(page, 1.05, 1.05), steps=20)
+    page.mouse.up()
+    lab.settle()
+    assert lab.link() == {"point": ["10", "10"]}
+    expect(page.locator(".sentence")).to_contain_text("5 of 5 trees")
+    assert {tuple(asked["part"]) for asked in lab.asked("frame")[before:]} == {("path", "verdict")}
+    assert page.evaluate("redraws") == 0
+    page.go_back()
+    expect(page.locator(".sentence")).to_contain_text("4 of 5 trees")
+
+
+def test_a_tap_or_the_arrow_keys_move_the_query(lab, page):
+    lab.open()
+    page.touchscreen.tap(*spot(page, 0.2, 0.9))
+    lab.settle()
+    assert [float(value) for value in lab.link()["point"]] == pytest.approx([2, 9], abs=0.1)
+    lab.open()
+    for key in ("ArrowRight", "Shift+ArrowDown"):
+        page.get_by_role("application", name="Model map").press(key)
+    assert lab.link()["point"] == ["5.2", "4"]
+
+
+def test_more_trees_ask_only_for_the_map_and_the_verdict(lab, page):
+    lab.open("dataset=xor&n_trees=100")
+    before, pixels = len(lab.asked("frame")), map_pixels(page)
+    lab.set("Trees", 1000)
+    assert [asked["part"] for asked in lab.asked("frame")[before:]] == [["map", "verdict"]]
+    assert map_pixels(page) != pixels
+    expect(page.locator(".sentence")).to_contain_text("of 1,000 trees")
+
+
+def test_the_tree_slider_stops_at_each_of_one_to_nine_and_ends_at_1000(lab, page):
+    lab.open("n_trees=1")
+    slider = page.get_by_label("Trees slider")
+    for trees in range(2, 10):
+        slider.press("ArrowRight")
+        expect(page.get_by_role("spinbutton", name="Trees")).to_have_value(str(trees))
+    slider.press("End")
+    assert lab.link() == {"n_trees": ["1000"]}
+
+
+def test_a_number_out_of_bounds_is_explained_and_not_sent(lab, page):
+    lab.open().set("Trees", 5000)
+    expect(page.get_by_role("alert")).to_have_text("Use a whole number from 1 to 1,000.")
+    assert lab.link() == {}
+
+
+def test_seeds_depth_and_reset(lab, page):
+    lab.open("dataset=xor&voting=hard").click("Seed 42").set("Depth", "")
+    assert lab.link().items() >= {"seed": ["42"], "max_depth": ["none"]}.items()
+    lab.click("New sample")
+    assert lab.link()["seed"] != ["42"]
+    lab.click("Reset")
+    assert lab.link() == {"dataset": ["xor"]}
+    expect(page.get_by_label("Depth", exact=True)).to_have_value("8")
+
+
+def test_play_grows_the_forest_tree_by_tree(lab, page):
+    lab.open("n_trees=3").click("Play")
+    for trees in ("1 tree:", "2 trees", "3 trees"):
+        page.wait_for_function(
+            "text => document.querySelector('.sentence').textContent.includes(text)", arg=trees
+        )
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+    assert lab.link() == {"n_trees": ["3"]}
+
+
+@pytest.mark.parametrize(
+    ("query", "first", "last"),
+    [("dataset=xor&n_trees=1000&tree=1000", 991, 1000), ("tree=70", 1, 5)],
+)
+def test_the_gallery_shows_the_page_of_the_picked_tree(lab, page, query, first, last):
+    lab.open(query)
+    assert [int(label.split()[1]) for label in tile_labels(page)] == list(range(first, last + 1))
+    expect(page.locator(".tile:visible").last).to_have_attribute("aria-pressed", "true")
+
+
+def test_side_by_side_sizes_points_by_draws_and_hollows_those_left_out(lab, page):
+    lab.open().click("Side by side")
+    marker = page.locator(".map .plot").last.evaluate("plot => plot.data[0].marker")
+    assert [at + 1 for at, fill in enumerate(marker["color"]) if fill.endswith(",0)")] == [4, 10]
+    assert (marker["size"][1] / marker["size"][0]) ** 2 == pytest.approx(2)
+
+
+def test_axes_can_be_picked_and_held_features_change_the_slice(lab, page):
+    lab.open("dataset=penguins").set("Map across", 0)
+    expect(page.locator(".map-note")).to_contain_text("A slice: the other 4 features")
+    expect(page.locator(".map .plot").first).to_contain_text("BiscoeDreamTorgersen")
+    page.get_by_text("4 held features").click()
+    pixels = map_pixels(page)
+    lab.set("body mass (g)", 6000)
+    assert map_pixels(page) != pixels
+    lab.set("island", "")
+    assert lab.link()["point"][0] == ""
+    expect(page.locator(".query.any-x")).to_be_visible()
+
+
+def test_any_of_many_features_is_reached_by_name(lab, page, api):
+    name = api.get("datasets/breast-cancer").json()["features"][29]["name"]
+    lab.open("dataset=breast-cancer")
+    page.get_by_text("28 held features").click()
+    page.get_by_label("Find a feature").fill(name)
+    lab.set(name, 0.123)
+    assert lab.link()["point"][29] == "0.123"
+
+
+def test_cells_where_hard_and_soft_votes_differ_can_be_hatched(lab, page):
+    lab.open("dataset=xor&n_trees=9&max_depth=3&voting=soft")
+    pixels = map_pixels(page)
+    page.get_by_role("switch", name="Hatch").check()
+    expect(page.locator(".map-figure .summary").first).to_contain_text("disagree on")
+    assert map_pixels(page) != pixels
+
+
+def test_boosting_drops_the_forests_settings_and_its_words(lab, page):
+    lab.open("dataset=moons&bootstrap=false").set("Method", "gradient_boosting")
+    assert lab.link() == {"dataset": ["moons"], "method": ["gradient_boosting"]}
+    expect(page.get_by_label("Rounds", exact=True)).to_be_visible()
+    expect(page.get_by_role("switch", name="Bootstrap")).to_have_count(0)
+    expect(page.locator("main")).not_to_contain_text(
+        re.compile("vote|agreement"), use_inner_text=True
+    )
+
+
+def test_every_dataset_and_method_shows_what_the_api_predicts(lab, page, api):
+    lab.open("map=both")
+    for dataset in api.get("datasets").json():
+        lab.set("Dataset", dataset["id"])
+        if not dataset["n_rows"]:
+            expect(page.locator(".sentence")).to_contain_text("no rows yet")
+            continue
+        for method in dataset["methods"]:
+            lab.set("Method", method)
+            asked = {"dataset": dataset["id"], "method": method}
+            reply = api.get(
+                "predict", params=asked | {"point": dataset["defaults"]["point"]}
+            ).json()
+            shown = page.inner_text(".decision")
+            if dataset["classes"]:
+                assert shown == reply["label"], asked
+            else:
+                figure = float(shown.replace("−", "-").replace(",", ""))
+                assert figure == pytest.approx(reply["prediction"], rel=1e-3), asked
+            assert not re.search("undefined|NaN|null", page.inner_text("main")), asked
+
+
+@pytest.mark.parametrize("figure", ["Model map", "Tree diagram"])
+def test_pictures_download_and_have_a_table(lab, page, figure):
+    lab.open()
+    files = {}
+    for kind in ("PNG", "SVG"):
+        with page.expect_download() as download:
+            lab.click(f"{kind} of {figure}")
+        files[kind] = download.value.path().read_bytes()
+    assert files["PNG"].startswith(b"\x89PNG")
+    assert "height (cm)" in "".join(ElementTree.fromstring(files["SVG"]).itertext())
+    if figure == "Model map":
+        assert files["SVG"].count(b'class="point"') == 12
+        assert b"<image" in files["SVG"]
+    lab.click(f"Table of {figure}")
+    expect(page.get_by_role("table")).to_contain_text("Obstacle")

@@ -30,7 +30,8 @@ def public_root(request: Request) -> str:
     """The lab's address as the visitor sees it, with a final slash."""
     prefix = request.headers.get("X-Forwarded-Prefix", "").strip("/")
     path = f"/{quote(prefix, '/%')}/" if prefix else request.base_url.path
-    return str(request.base_url.replace(path=path))
+    host = request.headers.get("X-Forwarded-Host", request.url.netloc).split(",")[0].strip()
+    return f"{request.url.scheme}://{host}{path}"
 
 
 def discovery_url(request: Request) -> str:
@@ -63,10 +64,9 @@ async def describe_page(request: Request, query: Annotated[OEmbedQuery, Query()]
 
 def _frame_source(url: str, root: str) -> str | None:
     try:
-        asked = urlsplit(url)
+        asked, own = urlsplit(url), urlsplit(root)
     except ValueError:
         return None
-    own = urlsplit(root)
     pages = {own.path + page: framed for page, framed in FRAMED.items()}
     framed = pages.get(asked.path or "/")
     if asked.scheme not in ("http", "https") or asked.netloc != own.netloc or framed is None:

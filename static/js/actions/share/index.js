@@ -1,8 +1,9 @@
 // Share: the lab's link, and a builder for a widget with its link, snippet and live preview.
 import { withParams } from "../../core/link.js";
 import { PANELS, controlNames } from "../../embed/layout.js";
+import { copyField } from "../../ui/copy.js";
 import { openDialog } from "../../ui/dialog.js";
-import { button, h, loadStyle, setText, uniqueId } from "../../ui/dom.js";
+import { h, loadStyle } from "../../ui/dom.js";
 import { segmentedField, selectField } from "../../ui/fields.js";
 import { VIEWS } from "../../views/index.js";
 
@@ -11,35 +12,12 @@ const LABELS = { dataset: "Dataset", method: "Method", point: "Query", axes: "Ma
 const FIRST_SHOWN = ["n_trees", "max_features", "seed"];
 const STATES = [["hidden", "Hidden"], ["shown", "Shown"], ["locked", "Locked"]];
 const THEMES = [["", "Reader’s"], ["light", "Light"], ["dark", "Dark"]];
-/** @type {Promise<unknown> | undefined} */
-let styled;
+
+await loadStyle("share.css");
 
 const toChoices = (/** @type {string[][]} */ pairs) => pairs.map(([value, label]) => ({ value, label }));
 /** Commas stay readable. @param {string} page @param {URLSearchParams} link */
 const addressOf = (page, link) => new URL(page + (link.size ? `?${link}`.replaceAll("%2C", ",") : ""), location.href).href;
-
-/** Text to take away. Where the clipboard is refused, it is left selected. @param {string} label @param {number} rows */
-function copyField(label, rows) {
-  const id = uniqueId();
-  const box = h("textarea", { id, rows, readonly: true, spellcheck: "false", onfocus: () => box.select() });
-  const outcome = h("span", { class: "note", role: "status" });
-  async function copy() {
-    try {
-      await navigator.clipboard.writeText(box.value);
-      setText(outcome, "Copied");
-    } catch {
-      box.focus();
-      setText(outcome, "Selected: copy it with your keyboard");
-    }
-  }
-  return {
-    element: h("div", { class: "copy" }, h("label", { for: id }, label), outcome, box, button("Copy", copy, { "aria-label": `Copy: ${label}` })),
-    set(/** @type {string} */ text) {
-      if (box.value !== text) setText(outcome, "");
-      box.value = text;
-    },
-  };
-}
 
 /** The controls that this model has, by name, with their labels. @param {Lab} lab */
 function applicableControls({ table, frame }) {
@@ -52,8 +30,7 @@ function applicableControls({ table, frame }) {
 }
 
 /** @param {Lab} lab */
-export async function open(lab) {
-  await (styled ??= loadStyle("share.css"));
+export function open(lab) {
   const view = lab.link.get("view");
   const parts = [...Object.entries(PANELS), ...VIEWS.map(({ id, title }) => [id, `${title} view`])];
   const boxes = parts.map(([value]) =>

@@ -1,0 +1,17 @@
+"""The page of practice exercises."""
+
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.responses import HTMLResponse
+
+from app import pages
+
+router = APIRouter(include_in_schema=False)
+
+
+def install(app: FastAPI) -> None:
+    app.include_router(router)
+
+
+@router.api_route("/exercises", methods=["GET", "HEAD"])
+def exercises(request: Request) -> HTMLResponse:
+    return pages.render(request, "exercises.html")

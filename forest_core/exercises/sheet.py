@@ -1,0 +1,100 @@
+"""What an exercise is made of, and how its numbers are written."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal
+
+PLACES = 3
+# Lets pass a student who rounds every intermediate figure to `PLACES` decimals.
+TOLERANCE = 0.002
+
+
+@dataclass
+class Table:
+    """Figures that the student is given."""
+
+    caption: str
+    columns: list[str]
+    rows: list[list[str | int]]
+
+
+@dataclass
+class Branch:
+    """A line of a tree drawn as an outline: a question or a leaf, after its parent's `answer`."""
+
+    depth: int
+    answer: Literal["yes", "no"] | None
+    text: str
+
+
+@dataclass
+class Question:
+    """`answer` is a number, right within `tolerance`; one of `choices`; or several of them.
+
+    `key` is the answer as text.
+    """
+
+    text: str
+    form: Literal["number", "one", "several"]
+    answer: float | str | list[str]
+    key: str
+    tolerance: float = 0
+    choices: list[str] = field(default_factory=list)
+
+
+@dataclass
+class WorkingStep:
+    """One step of the working: the idea, then its arithmetic, a line at a time."""
+
+    text: str
+    lines: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Exercise:
+    """`lab` holds the link parameters that open the same model in the lab."""
+
+    title: str
+    prompt: str
+    tables: list[Table]
+    questions: list[Question]
+    steps: list[WorkingStep]
+    lab: dict[str, Any]
+    tree: list[Branch] = field(default_factory=list)
+
+
+def ask_number(text: str, answer: float, tolerance: float = TOLERANCE) -> Question:
+    return Question(text, "number", float(answer), decimal(answer), tolerance)
+
+
+def ask_one(text: str, answer: object, choices: Iterable[object]) -> Question:
+    return Question(text, "one", str(answer), str(answer), choices=list(map(str, choices)))
+
+
+def ask_several(text: str, answer: Sequence[int], choices: Iterable[int]) -> Question:
+    chosen, offered = list(map(str, answer)), list(map(str, choices))
+    return Question(text, "several", chosen, listed(answer), choices=offered)
+
+
+def decimal(number: float | Fraction) -> str:
+    """To three places, with halves rounded away from zero as on paper, and no trailing zeros."""
+    units = int(round(abs(float(number)) * 10**PLACES, 6) + 0.5)
+    text = f"{units / 10**PLACES:.{PLACES}f}".rstrip("0").rstrip(".")
+    return f"−{text}" if number < 0 and units else text
+
+
+def equals(number: float | Fraction) -> str:
+    """'= 0.5' or '≈ 0.333'."""
+    is_exact = abs(float(number) - round(float(number), PLACES)) < 1e-9
+    return f"{'=' if is_exact else '≈'} {decimal(number)}"
+
+
+def term(number: float) -> str:
+    """A number to write after an operator."""
+    text = decimal(number)
+    return f"({text})" if text.startswith("−") else text
+
+
+def listed(items: Iterable[object], separator: str = ", ") -> str:
+    return separator.join(map(str, items))

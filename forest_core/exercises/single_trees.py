@@ -1,0 +1,192 @@
+"""Exercises on one tree: a split, a sample and a path."""
+
+from fractions import Fraction
+from string import ascii_uppercase
+
+from forest_core.examples.generated import ROBOT_CLASSES, ROBOT_FEATURES
+from forest_core.exercises.dice import ROBOT, Dice
+from forest_core.exercises.sheet import (
+    Branch,
+    Exercise,
+    Table,
+    WorkingStep,
+    ask_number,
+    ask_one,
+    ask_several,
+    decimal,
+    equals,
+    listed,
+)
+from forest_core.tree import Node
+
+ROWS = range(1, ROBOT.n_rows + 1)
+
+
+def class_counts(node: Node) -> list[int]:
+    assert node.class_counts is not None
+    return [int(count) for count in node.class_counts]
+
+
+def counts_text(node: Node) -> str:
+    pairs = zip(class_counts(node), ROBOT_CLASSES, strict=True)
+    return listed(f"{count} {name}" for count, name in pairs)
+
+
+def _exact_gini(node: Node) -> Fraction:
+    return Fraction(node.impurity).limit_denominator(node.draws**2)
+
+
+def _gini_line(name: str, node: Node) -> str:
+    squares = listed((f"({count}/{node.draws})²" for count in class_counts(node)), " − ")
+    exact = _exact_gini(node)
+    return f"{name} = 1 − {squares} = {exact}" + f" {equals(exact)}" * bool(exact)
+
+
+def gini(dice: Dice) -> Exercise | None:
+    model, link = dice.robot_forest(n_trees=1)
+    tree = model.tree(1)
+    nodes = tree.nodes()
+    root = nodes[0]
+    if root.left is None or root.right is None:
+        return None
+    left, right = nodes[root.left], nodes[root.right]
+    after = sum(side.draws * side.impurity for side in (left, right)) / root.draws
+    if not after or left.draws == right.draws:
+        return None  # the weights would make no difference
+    assert tree.draw_counts is not None
+    rows: list[list[str | int]] = [
+        [row, *map(int, ROBOT.X[row - 1]), ROBOT_CLASSES[int(ROBOT.y[row - 1])], draws]
+        for row, draws in enumerate(tree.draw_counts.tolist(), 1)
+        if draws
+    ]
+    gain = root.impurity - after
+    weighted = listed((f"{n.draws}/{root.draws} × {_exact_gini(n)}" for n in (left, right)), " + ")
+    exact_after = sum(n.draws * _exact_gini(n) for n in (left, right)) / Fraction(root.draws)
+    return Exercise(
+        "Gini and gain",
+        f"A tree was grown on these {root.draws} draws. Its first question is “{root.rule}?”, "
+        "and rows that answer yes go left. How much does that question help?",
+        [Table("The tree’s sample", ["Row", *ROBOT_FEATURES, "Class", "Times drawn"], rows)],
+        [
+            ask_number("The Gini impurity of the root", root.impurity),
+            ask_number("The weighted Gini impurity of its two children", after),
+            ask_number("The gain of the split", gain),
+        ],
+        [
+            WorkingStep(
+                f"Count draws, not rows: a row drawn twice counts twice. The root holds "
+                f"{counts_text(root)}. Gini is 1 minus the squared share of each class.",
+                [_gini_line("root", root)],
+            ),
+            WorkingStep(
+                f"The question sends {counts_text(left)} to the left, and {counts_text(right)} "
+                "to the right.",
+                [_gini_line("left", left), _gini_line("right", right)],
+            ),
+            WorkingStep(
+                "Weight each child by its share of the draws.",
+                [f"children = {weighted} = {exact_after} {equals(after)}"],
+            ),
+            WorkingStep(
+                "The gain is the fall in impurity.",
+                [f"gain = {_exact_gini(root)} − {exact_after} {equals(gain)}"],
+            ),
+        ],
+        link | {"view": "splits", "node": 0},
+    )
+
+
+def omitted(dice: Dice) -> Exercise | None:
+    model, link = dice.robot_forest(n_trees=1)
+    tree, n_rows = model.tree(1), ROBOT.n_rows
+    assert tree.bootstrap_ids is not None
+    assert tree.oob_ids is not None
+    drawn, left_out = tree.bootstrap_ids.tolist(), tree.oob_ids.tolist()
+    if len(left_out) < 2:
+        return None
+    larger = dice.pick(range(13, 41))
+    chance = (1 - 1 / larger) ** larger
+    return Exercise(
+        "The omitted rows",
+        f"A tree drew {n_rows} times, with replacement, from rows 1 to {n_rows}.",
+        [Table("The tree’s sample", ["Rows, in the order drawn"], [[listed(drawn)]])],
+        [
+            ask_several("Which rows did the tree never see?", left_out, ROWS),
+            ask_number(
+                f"With {larger} rows and {larger} draws, how likely is row 1 to be left out?",
+                chance,
+                # Tight enough that the limit, 0.368, does not pass.
+                0.001,
+            ),
+        ],
+        [
+            WorkingStep(
+                f"Sort the draws. Repeats use up places, so only {n_rows - len(left_out)} "
+                "different rows appear.",
+                [listed(sorted(drawn))],
+            ),
+            WorkingStep(
+                f"The other {len(left_out)} rows are out of bag for this tree.", [listed(left_out)]
+            ),
+            WorkingStep(
+                f"With {larger} rows, one draw misses row 1 with chance 1 − 1/{larger}, and all "
+                f"{larger} draws must miss it. With more rows this rises towards 1/e ≈ 0.368.",
+                [f"({larger - 1}/{larger})^{larger} {equals(chance)}"],
+            ),
+        ],
+        link | {"view": "sample"},
+    )
+
+
+def path(dice: Dice) -> Exercise | None:
+    model, link = dice.robot_forest(n_trees=1, when_stuck="redraw")
+    tree = model.tree(1)
+    if tree.n_leaves < 4:
+        return None
+    nodes = tree.nodes()
+    point = [dice.pick(range(1, 20)) / 2 for _ in ROBOT_FEATURES]
+    split = dice.pick([node for node in nodes if node.rule])
+    assert split.feature is not None
+    assert split.threshold is not None
+    point[split.feature] = split.threshold
+    steps = tree.path(point)
+    if len(steps) < 2 or all(step.value != step.threshold for step in steps):
+        return None
+    leaves = [node.node for node in nodes if node.rule is None]
+    names = dict(zip(leaves, ascii_uppercase, strict=False))
+    last = nodes[steps[-1].node]
+    leaf = nodes[(last.left if steps[-1].branch == "left" else last.right) or 0]
+    vote = ROBOT_CLASSES[int(leaf.vote)]
+    is_tied = len(set(class_counts(leaf))) == 1
+
+    def branch(node: Node) -> Branch:
+        text = f"{node.rule}?" if node.rule else f"Leaf {names[node.node]}: {counts_text(node)}"
+        if node.parent is None:
+            return Branch(0, None, text)
+        return Branch(node.depth, "yes" if nodes[node.parent].left == node.node else "no", text)
+
+    return Exercise(
+        "A path",
+        "Send the query down this tree. Each leaf lists the draws that reached it in training.",
+        [Table("The query", list(ROBOT_FEATURES), [[decimal(value) for value in point]])],
+        [
+            ask_one("Which leaf does the query reach?", names[leaf.node], names.values()),
+            ask_one("What does the tree vote?", vote, ROBOT_CLASSES),
+        ],
+        [
+            *(
+                WorkingStep(
+                    f"Is {nodes[step.node].rule}? {'Yes' if step.branch == 'left' else 'No'}."
+                    + " A value on the threshold counts as yes." * (step.value == step.threshold),
+                    [step.text],
+                )
+                for step in steps
+            ),
+            WorkingStep(
+                f"That is leaf {names[leaf.node]}, with {counts_text(leaf)}. A leaf votes its "
+                f"majority{', and a tie goes to the first class' * is_tied}: {vote}."
+            ),
+        ],
+        link | {"point": point, "map": "tree"},
+        [branch(node) for node in nodes],
+    )

@@ -1,0 +1,48 @@
+// The exercises page. Its link holds a seed, so each student can have a set of their own.
+import { createFeed } from "../core/api.js";
+import { withParams } from "../core/link.js";
+import { reportHeight } from "../embed/parent.js";
+import { button, fill, h, pageData } from "../ui/dom.js";
+import { sliderField } from "../ui/fields.js";
+import { problemBox } from "../ui/problem.js";
+import { exerciseCard } from "./card.js";
+
+const [sheet, seedBar, main] = document.querySelectorAll(".sheet, .seed, main");
+const freshSeed = () => 1 + Math.floor(Math.random() * 99_999);
+/** @type {Setting[]} */
+const table = pageData("settings");
+const field = sliderField({
+  ...table.filter(({ name }) => name === "seed")[0], label: "Your set", help: "The same number always gives the same exercises.",
+  whole: true, boxOnly: true, onChange: (seed) => go({ seed }),
+});
+let link = new URLSearchParams(location.search);
+
+const feed = createFeed(
+  () => ({ path: "exercises", params: withParams({ theme: null, resize: null }, link) }),
+  (/** @type {{seed: number, exercises: Record<string, Exercise>}} */ { seed, exercises }) => {
+    field.set(seed);
+    fill(main, Object.values(exercises).map((exercise, at) => exerciseCard(exercise, at + 1, link.get("theme"))));
+  },
+  (error) => {
+    if (!error) return;
+    const afresh = () => go({ seed: freshSeed(), kind: null, ...(error.field && error.field !== "seed" && { [error.field]: null }) });
+    fill(main, problemBox(error.message, error.status === 422 ? { "Start afresh": afresh } : { "Try again": feed.retry }));
+  },
+);
+
+/** @param {Params} changes @param {"pushState" | "replaceState"} how */
+function go(changes, how = "pushState") {
+  link = withParams(changes, link);
+  // A frame's steps would join its host's Back, and a sandboxed one has no address to keep.
+  if (parent === window) history[how](null, "", `?${link}`);
+  feed.refresh();
+}
+
+addEventListener("popstate", () => {
+  link = new URLSearchParams(location.search);
+  feed.refresh();
+});
+fill(seedBar, field.element, button("New set", () => go({ seed: freshSeed() })), parent === window && h("span", { class: "note" }, "This page’s link brings you back to it."));
+sheet.classList.toggle("framed", parent !== window);
+go({ seed: link.get("seed") ?? freshSeed() }, "replaceState");
+reportHeight([sheet]);

@@ -1,0 +1,76 @@
+import pytest
+from playwright.sync_api import expect
+
+
+def test_the_keys_are_marked_right_and_the_lab_opens_on_each(lab, page, api):
+    lab.open("seed=7", "exercises")
+    expect(page.get_by_text("This is practice, not an exam")).to_be_visible()
+    for exercise in api.get("exercises?seed=7").json()["exercises"].values():
+        card, questions = page.get_by_role("region", name=exercise["title"]), exercise["questions"]
+        for question in questions:
+            if question["form"] == "number":
+                card.get_by_label(question["text"]).fill(question["key"])
+                continue
+            for choice in question["key"].split(", "):
+                group = card.get_by_role("group", name=question["text"])
+                group.get_by_label(choice, exact=True).check()
+        card.get_by_role("button", name="Check").click()
+        expect(card.get_by_role("status")).to_have_text(
+            f"{len(questions)} of {len(questions)} right"
+        )
+    for href in page.eval_on_selector_all("main a", "links => links.map(link => link.search)"):
+        lab.open(href[1:])
+        expect(page.locator(".problem")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "mark"),
+    [
+        ("35/72", "Right"),
+        ("0,486", "Right"),
+        ("48.6%", "Right"),
+        (".5", "Not yet"),
+        ("1/0", "Give"),
+    ],
+)
+def test_a_number_may_be_a_fraction_or_a_decimal(lab, page, typed, mark):
+    lab.open("seed=7&kind=gini", "exercises").set("The Gini impurity of the root", typed)
+    expect(page.locator(".mark").first).to_contain_text(mark)
+
+
+def test_the_working_comes_a_step_at_a_time_and_the_answers_last(lab, page):
+    lab.open("seed=7&kind=gini", "exercises").click("Check")
+    for shown, label in enumerate(
+        ["Show the working", "Step 2 of 4", "Step 3 of 4", "Step 4 of 4"]
+    ):
+        expect(page.get_by_role("listitem")).to_have_count(shown)
+        assert "0.227" not in page.inner_text("main")
+        lab.click(label)
+    expect(page.get_by_text("The answer is 0.227")).to_be_visible()
+    expect(page.get_by_role("link", name="See it in the lab")).to_be_focused()
+
+
+def test_a_visitor_gets_a_link_of_their_own(lab, page):
+    lab.open("kind=omitted", "exercises")
+    first = page.inner_text("main")
+    assert lab.link()["seed"] == [page.get_by_label("Your set").input_value()]
+    lab.set("Your set", 123456)
+    assert page.inner_text("main") != first
+    page.go_back()
+    expect(page.locator("main")).to_have_text(first, use_inner_text=True)
+
+
+def test_a_bad_link_says_why_and_offers_a_way_on(lab, page):
+    lab.expected_errors.append("422")
+    lab.open("kind=entropy", "exercises")
+    expect(page.get_by_role("alert")).to_contain_text("kind must be one of gini")
+    lab.click("Start afresh")
+    expect(page.locator(".exercise")).to_have_count(7)
+
+
+@pytest.mark.parametrize("width", [1366, 320])
+def test_the_page_is_accessible(lab, page, width):
+    page.set_viewport_size({"width": width, "height": 768})
+    lab.open("seed=7", "exercises").set("The gain of the split", 1)
+    page.get_by_role("button", name="Show the working").first.click()
+    lab.check_access()

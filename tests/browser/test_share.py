@@ -1,0 +1,51 @@
+import pytest
+from playwright.sync_api import expect
+
+
+def preview(page):
+    return page.frame_locator("iframe")
+
+
+def test_the_snippet_is_the_widget_in_the_preview(lab, page, server):
+    lab.open("dataset=xor&n_trees=9").click("Share")
+    expect(page.get_by_label("Link to the lab", exact=True)).to_have_value(page.url)
+    steps, dialog = page.evaluate("history.length"), page.get_by_role("dialog")
+    dialog.get_by_label("Map", exact=True).uncheck()
+    dialog.get_by_label("Seed", exact=True).select_option("locked")
+    dialog.get_by_label("Candidate features").select_option("hidden")
+    dialog.get_by_role("button", name="Dark").click()
+    expect(preview(page).locator("html[data-settled]")).to_have_attribute("data-theme", "dark")
+    expect(preview(page).get_by_label("Seed", exact=True)).to_be_disabled()
+    expect(preview(page).locator(".sentence")).to_contain_text("of 9 trees")
+    page.wait_for_function("() => document.querySelector('iframe').height < 300")
+
+    link = page.get_by_label("Link to the widget", exact=True).input_value()
+    layout = "show=verdict&controls=n_trees,seed,play&lock=seed&theme=dark"
+    assert link == f"{server}embed?dataset=xor&n_trees=9&{layout}"
+    snippet = page.get_by_label("Snippet", exact=True).input_value()
+    parsed = page.evaluate(
+        """(html) => {
+          const { body } = new DOMParser().parseFromString(html, "text/html");
+          const { src, title, height } = body.firstChild;
+          return [src, title, height];
+        }""",
+        snippet,
+    )
+    assert parsed == [link, "Forest Lab: XOR", page.locator("iframe").get_attribute("height")]
+    assert page.evaluate("history.length") == steps
+
+
+def test_copy_fills_the_clipboard(lab, page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    lab.open("seed=42").click("Share").click("Copy: Link to the lab")
+    expect(page.get_by_text("Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == page.url
+
+
+@pytest.mark.parametrize("width", [1366, 320])
+def test_the_dialog_is_accessible(lab, page, width):
+    page.set_viewport_size({"width": width, "height": 768})
+    lab.open().click("Share")
+    expect(preview(page).locator(".decision")).to_have_text("Absent")
+    lab.check_access()
+    assert page.get_by_role("dialog").evaluate("box => box.scrollWidth <= box.clientWidth")

@@ -27,7 +27,7 @@ def count_rounds(model: Model) -> int:
 def leaf_terms(model: Model, leaves: Integers) -> Floats:
     """(n_rounds, n_rows, n_columns): what each round adds to the totals, from `model.leaves`."""
     n_trees, n_rows = leaves.shape
-    values = model.trees.nodes.value[leaves]
+    values: Floats = model.trees.nodes.value[leaves]
     if not model.trees_vote:
         return values.reshape(count_rounds(model), model.trees_per_round, n_rows).transpose(0, 2, 1)
     n_classes = model.data.n_classes

@@ -1,0 +1,105 @@
+"""Cross-validation, which trains afresh on parts of the training rows."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
+
+from app.lab import Lab, open_lab
+from app.schemas.accuracy import LeakReply, ValidationReply, cautions
+from app.settings import SettingsQuery
+from app.source import require_rows
+from app.work import Cost
+from forest_core import cost
+from forest_core.analysis.metrics import metric_name
+from forest_core.analysis.scores import scoring_seconds
+from forest_core.analysis.validation import (
+    Swept,
+    leak,
+    sample_rows,
+    sweep,
+    sweep_settings,
+    validation_seconds,
+)
+from forest_core.dataset import Dataset
+from forest_core.errors import ForestError
+from forest_core.settings import Settings
+
+router = APIRouter(tags=["Accuracy"])
+
+
+class FoldsQuery(SettingsQuery):
+    folds: int | None = Field(
+        None, ge=2, le=20, description="The default is 5, or the rows or groups if they are fewer."
+    )
+
+
+class ValidationQuery(FoldsQuery):
+    sweep: Swept = Field("max_depth", description="The setting to vary.")
+    max_rows: int | None = Field(
+        None, ge=20, description="Use only this many training rows, drawn at random, to save time."
+    )
+
+
+async def _open_trainable(request: Request, query: FoldsQuery) -> Lab:
+    lab = await open_lab(request, query)
+    if lab.source.imported:
+        raise ForestError(
+            "Cross-validation trains afresh, which an imported model cannot.", "model"
+        )
+    require_rows(lab.data)
+    return lab
+
+
+def _count_folds(data: Dataset, query: FoldsQuery) -> int:
+    n_units = data.n_rows if data.groups is None else np.count_nonzero(np.bincount(data.groups))
+    return query.folds or int(np.clip(n_units, 2, 5))
+
+
+def _cost(data: Dataset, tried: Sequence[Settings], n_folds: int, lower: str) -> Cost:
+    """Two threads may each hold a fold's rows and its model."""
+    held = 3 * data.X.nbytes + 1.5 * max(cost.model_bytes(data, each) for each in tried)
+    return Cost(validation_seconds(data, tried, n_folds), 2 * held, lower)
+
+
+@router.get("/validation", response_model=ValidationReply)
+async def get_validation(request: Request, query: Annotated[ValidationQuery, Query()]) -> Response:
+    """Cross-validated scores over a range of depths, leaf sizes or candidate counts."""
+    lab = await _open_trainable(request, query)
+    data = sample_rows(lab.data, query.max_rows, lab.settings.seed)
+    tried, n_folds = sweep_settings(data, lab.settings, query.sweep), _count_folds(data, query)
+
+    def build() -> ValidationReply:
+        found = sweep(data, lab.settings, query.sweep, n_folds)
+        best = None if np.isnan(found.scores).all() else int(np.nanargmax(found.scores))
+        notes = cautions(data, out_of_bag=False)
+        if data.n_rows < lab.data.n_rows:
+            notes.append(f"This uses a random {data.n_rows:,} of the {lab.data.n_rows:,} rows.")
+        return ValidationReply(
+            metric_name(data), query.sweep, [getattr(each, query.sweep) for each in tried],
+            **vars(found), best=best, n_rows=data.n_rows, by_group=data.groups is not None,
+            notes=notes, settings=lab.echo,
+        )  # fmt: skip
+
+    extra = _cost(data, tried, n_folds, "n_trees, folds or max_rows")
+    return await lab.answer(build, extra, trains=False)
+
+
+@router.get("/leak", response_model=LeakReply)
+async def get_leak(request: Request, query: Annotated[FoldsQuery, Query()]) -> Response:
+    """Random folds and out-of-bag, against folds that keep each group whole and the test rows."""
+    lab = await _open_trainable(request, query)
+    data, n_folds = lab.data, _count_folds(lab.data, query)
+    if (groups := data.groups) is None:
+        raise ForestError("This dataset has no groups, such as scenes, to leak between.", "dataset")
+
+    def build() -> LeakReply:
+        found = leak(lab.model(), lab.source.test, n_folds)
+        return LeakReply(
+            metric_name(data), **vars(found), n_groups=len(np.unique(groups)), settings=lab.echo
+        )
+
+    scoring = Cost(scoring_seconds(data, lab.settings, 2 * data.n_rows))
+    return await lab.answer(build, _cost(data, [lab.settings] * 2, n_folds, "n_trees") + scoring)

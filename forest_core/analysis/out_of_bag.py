@@ -1,0 +1,95 @@
+"""Which rows each tree drew, and what the trees that left a row out say about it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from forest_core.analysis.tally import Tally
+from forest_core.arrays import Floats, Integers
+from forest_core.errors import ForestError
+from forest_core.model import ROWS_PER_BLOCK, Model
+from forest_core.settings import BOOSTING
+from forest_core.threads import report_progress, running
+
+# Trees x rows handled at once.
+CELLS_PER_RUN = 2**21
+
+
+class OutOfBag(NamedTuple):
+    """An entry per training row, each NaN where every tree drew the row."""
+
+    predictions: Floats  # class positions or numbers
+    outputs: Floats  # (n_rows, n_columns) vote fractions, or the number
+
+
+class Bags(NamedTuple):
+    """Some training rows, as every tree saw them."""
+
+    draws: Integers  # (n_trees, n_rows)
+    votes: Floats  # (n_trees, n_rows) each tree's class position or number
+    out_of_bag: OutOfBag
+    left_out: Floats  # (n_trees,) the share of all training rows that each tree never drew
+
+
+def why_no_bags(model: Model) -> str | None:
+    """The reason that a model has no bootstrap to look at, if it has none."""
+    if model.settings.method in BOOSTING:
+        return "Boosting draws no bootstrap: each tree builds on others that have seen the row."
+    if not model.settings.bootstrap:
+        return "There is no bootstrap: every tree sees every row, so none is out of bag."
+    if model.imported and model.samples is None:
+        return "The imported model does not record which rows each tree drew."
+    return None
+
+
+def expected_left_out(n_rows: int | Integers, n_draws: int | Integers | Floats) -> Floats:
+    """(1 - 1/n)^draws: the chance that one row is never drawn."""
+    chance: Floats = np.power(1 - 1 / np.asarray(n_rows), n_draws)
+    return chance
+
+
+def runs_of_trees(model: Model, n_rows: int) -> Iterator[range]:
+    """Whole rounds of trees, few enough that an array of trees x rows stays small."""
+    size = max(1, CELLS_PER_RUN // (n_rows * model.trees_per_round)) * model.trees_per_round
+    for first in range(0, model.n_trees, size):
+        report_progress(first / model.n_trees)
+        yield range(first, min(first + size, model.n_trees))
+
+
+def drawn(model: Model, trees: range) -> Integers:
+    """(len(trees), n_rows) counts of a bootstrap."""
+    if reason := why_no_bags(model):
+        field = "method" if model.settings.method != "forest" else "bootstrap"
+        raise ForestError(reason, "model" if model.imported else field)
+    draws = model.draw_counts(trees)
+    assert draws is not None
+    return draws
+
+
+def out_of_bag(model: Model) -> OutOfBag:
+    """Each training row's prediction by only the trees that never drew it."""
+    rows = model.data.X
+    blocks = [slice(at, at + ROWS_PER_BLOCK) for at in range(0, len(rows), ROWS_PER_BLOCK)]
+    tallies = [Tally(model, len(rows[block])) for block in blocks]
+    for trees in runs_of_trees(model, len(rows)):
+        unseen = drawn(model, trees) == 0
+        with running():
+            for block, tally in zip(blocks, tallies, strict=True):
+                tally.add(model.leaves(rows[block], trees), unseen[:, block])
+    return OutOfBag(
+        np.concatenate([tally.predictions for tally in tallies]),
+        np.concatenate([tally.means for tally in tallies]),
+    )
+
+
+def bags(model: Model, rows: Integers) -> Bags:
+    """The draws, votes and out-of-bag predictions of a few training rows (positions from 0)."""
+    draws, left_out = np.empty((model.n_trees, len(rows)), np.int32), np.empty(model.n_trees)
+    for trees in runs_of_trees(model, model.data.n_rows):
+        counts, these = drawn(model, trees), slice(trees.start, trees.stop)
+        draws[these], left_out[these] = counts[:, rows], (counts == 0).mean(axis=1)
+    leaves, tally = model.leaves(model.data.X[rows]), Tally(model, len(rows))
+    tally.add(leaves, draws == 0)
+    votes = model.trees.nodes.value[leaves]
+    return Bags(draws, votes, OutOfBag(tally.predictions, tally.means), left_out)

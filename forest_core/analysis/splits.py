@@ -1,0 +1,230 @@
+"""Every split that a node could have made, scored by the grower's own steps."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from forest_core.analysis.node_rows import Division, NodeRows
+from forest_core.arrays import Flags, Floats, Integers
+from forest_core.errors import ForestError
+from forest_core.kernels.explorer import Scans, list_thresholds, scan_feature
+from forest_core.kernels.splitter import CLASS_ORDERS
+from forest_core.kernels.workspace import new_workspace
+from forest_core.model import Model
+from forest_core.rules import list_text, threshold_text
+from forest_core.threads import in_parts
+
+
+@dataclass
+class Cut:
+    """One way to split. A row goes left where `rule` is true of it."""
+
+    feature: int
+    threshold: float
+    gain: float
+    rule: str
+
+
+@dataclass
+class FeatureCuts:
+    """The cuts of one feature, by rising threshold.
+
+    Categories stand at 0, 1, 2... in the order of `categories`, so that they have thresholds too.
+    If a number is missing in some rows, a last cut at its highest value sets those rows apart.
+    """
+
+    feature: int
+    thresholds: Floats
+    gains: Floats
+    allowed: Flags  # False where a side would have too few draws
+    missing_left: Flags | None  # the better side for missing numbers; None if there are none
+    categories: list[str | None] | None  # None within the list stands for missing
+    n_cuts: int  # before any thinning
+    best: Cut | None = None  # None if no allowed cut lowers impurity
+
+
+@dataclass
+class NodeSplits:
+    rows: NodeRows
+    features: list[FeatureCuts]
+    winner: Cut | None  # the split that the tree made
+    best: Cut | None  # over all features
+    excluded: Cut | None  # `best`, if it beats every candidate
+
+
+class _Scanned(NamedTuple):
+    cuts: FeatureCuts
+    rounding: float
+
+
+def explore_splits(model: Model, tree: int, node: int, max_cuts: int | None = None) -> NodeSplits:
+    """The gains at a node (from 0) of a tree (from 1). `max_cuts` thins each feature's list."""
+    rows, n_features = NodeRows(model, tree, node), model.data.n_features
+
+    def scan(part: range) -> list[_Scanned]:
+        scanned = map(_Scanner(rows).scan, part)
+        return [_Scanned(_thinned(cuts, max_cuts), rounding) for cuts, rounding in scanned]
+
+    seconds = scanning_seconds(len(rows.rows), n_features)
+    scanned = [one for part in in_parts(n_features, seconds, scan) for one in part]
+    features, rounding = [one.cuts for one in scanned], scanned[0].rounding
+    winner = _winner(rows, features)
+    best = winner
+    for cut in (cuts.best for cuts in features if cuts.best):
+        best = cut if best is None or cut.gain > best.gain + rounding else best
+    candidates = rows.node.candidates
+    excluded = best if best and candidates and best.feature not in candidates else None
+    return NodeSplits(rows, features, winner, best, excluded)
+
+
+def scanning_seconds(n_rows: int, n_features: int) -> float:
+    """A rough estimate, as in `forest_core.cost`."""
+    return n_features * (2e-4 + 8e-8 * n_rows)
+
+
+def try_split(rows: NodeRows, feature: int, threshold: float) -> tuple[str, Division]:
+    """The rule and the arithmetic of any threshold. Missing numbers go to their better side."""
+    if not 0 <= feature < (n_features := rows.model.data.n_features):
+        raise ForestError(f"feature must be from 0 to {n_features - 1}, not {feature}.", "feature")
+    cuts = _Scanner(rows).scan(feature).cuts
+    places = positions(rows, cuts)
+    known = places[~np.isnan(places)]
+    missing_left = False
+    # The cuts are in step with the distinct values: cut k follows the lowest k + 1 of them.
+    if cuts.missing_left is not None and (n_below := len(np.unique(known[known <= threshold]))):
+        missing_left = bool(cuts.missing_left[n_below - 1])
+    goes_left = (places <= threshold) | (np.isnan(places) & missing_left)
+    return _rule(rows, cuts, threshold, missing_left), rows.divide(goes_left)
+
+
+def positions(rows: NodeRows, cuts: FeatureCuts, listed: Integers | None = None) -> Floats:
+    """Where the node's rows (or those `listed` among them) stand on a feature's scale."""
+    data = rows.model.data
+    chosen = rows.rows if listed is None else rows.rows[listed]
+    if cuts.categories is None:
+        return np.asarray(data.X[chosen, cuts.feature])
+    place = {name: float(at) for at, name in enumerate(cuts.categories)}
+    names = (*(data.features[cuts.feature].categories or ()), None)
+    places: Floats = np.array([place.get(name, np.nan) for name in names])
+    return places.take(data.ranking.levels[cuts.feature, chosen])
+
+
+class _Scanner:
+    """One thread's scratch space for a node."""
+
+    def __init__(self, rows: NodeRows) -> None:
+        self.rows, self.ranking = rows, rows.model.data.ranking
+        self.work = new_workspace(self.ranking, rows.sample.n_classes)
+        shape = (CLASS_ORDERS, 2 * len(rows.rows) + 2)
+        self.scans = Scans(np.empty(shape, np.int64), np.empty(shape), np.empty(shape, bool))
+
+    def scan(self, feature: int) -> _Scanned:
+        rows, ranking = self.rows, self.ranking
+        if not len(rows.rows):
+            none = np.empty(0)
+            return _Scanned(FeatureCuts(feature, none, none, none > 0, None, None, 0), 0.0)
+        smallest = rows.model.settings.min_samples_leaf
+        n_orders, rounding = scan_feature(
+            feature, rows.rows, smallest, ranking, rows.sample, self.work, self.scans
+        )
+        read = self._categories if ranking.is_category[feature] else self._numbers
+        cuts, best = read(feature, ranking.levels[feature].take(rows.rows), n_orders, rounding)
+        if best is not None:
+            threshold = float(cuts.thresholds[best])
+            missing_left = cuts.missing_left is not None and bool(cuts.missing_left[best])
+            rule = _rule(rows, cuts, threshold, missing_left)
+            cuts.best = Cut(feature, threshold, float(cuts.gains[best]), rule)
+        return _Scanned(cuts, rounding)
+
+    def _numbers(
+        self, feature: int, levels: Integers, n_orders: int, rounding: float
+    ) -> tuple[FeatureCuts, int | None]:
+        scans, values = self.scans, self.rows.distinct_values(feature)
+        level_at = np.full(scans.gain.shape[1], -1)
+        level_at[scans.place[0, : len(levels)]] = levels
+        occupied = np.flatnonzero(level_at >= 0)
+        places, known = occupied[:-1], level_at[occupied]
+        thresholds = np.empty(len(places))
+        list_thresholds(values[known[known < len(values)]], thresholds)
+        # Putting missing values first moves every other row one place on.
+        gains = np.array([scans.gain[order].take(places + order) for order in range(n_orders)])
+        allowed = np.array([scans.allowed[order].take(places + order) for order in range(n_orders)])
+        _, best = _best_cut(gains * allowed, rounding)
+        cuts = FeatureCuts(feature, thresholds, gains[0], allowed[0], None, None, len(places))
+        if n_orders > 1:
+            left = allowed[1] & (~allowed[0] | (gains[1] > gains[0] + rounding))
+            cuts.missing_left, cuts.allowed = left, allowed[0] | allowed[1]
+            cuts.gains = np.where(left, gains[1], gains[0])
+        return cuts, best
+
+    def _categories(
+        self, feature: int, levels: Integers, n_orders: int, rounding: float
+    ) -> tuple[FeatureCuts, int | None]:
+        """Of the orders tried, the one with the best cut. Categories that tie share a place."""
+        scans, n_rows = self.scans, len(levels)
+        names = (*(self.rows.model.data.features[feature].categories or ()), None)
+        present = np.flatnonzero(np.bincount(levels))
+        place_of = np.zeros((n_orders, len(names)), np.int64)
+        place_of[:, levels] = scans.place[:n_orders, :n_rows]
+        place_of = place_of[:, present]
+        lined_up = np.sort(place_of, axis=1)
+        gains = np.take_along_axis(scans.gain[:n_orders], lined_up, axis=1)
+        allowed = np.take_along_axis(scans.allowed[:n_orders], lined_up, axis=1)
+        is_cut = np.diff(lined_up, axis=1, append=lined_up[:, -1:]) > 0
+        order, best = _best_cut(gains * allowed * is_cut, rounding)
+        after = np.flatnonzero(is_cut[order])
+        listed = [names[level] for level in present[place_of[order].argsort(kind="stable")]]
+        cuts = FeatureCuts(
+            feature, after.astype(np.float64) + 0.5, gains[order, after], allowed[order, after], None, listed,
+            len(after),
+        )  # fmt: skip
+        return cuts, None if best is None else int(after.searchsorted(best))
+
+
+def _best_cut(gains: Floats, rounding: float) -> tuple[int, int | None]:
+    """In `gains` (n_orders, n_cuts) a tie goes to the first order, then to the first cut."""
+    order, best = 0, 0.0
+    for index, largest in enumerate(gains.max(axis=1, initial=0).tolist()):
+        order, best = (index, largest) if largest > best + rounding else (order, best)
+    return order, int((gains[order] >= best - rounding).argmax()) if best else None
+
+
+def _rule(rows: NodeRows, cuts: FeatureCuts, threshold: float, missing_left: bool) -> str:
+    data = rows.model.data
+    name = data.features[cuts.feature].name
+    if cuts.categories is not None:
+        left = [each for place, each in enumerate(cuts.categories) if place <= threshold]
+        names = sorted(each for each in left if each is not None) + ["missing"] * (None in left)
+        return f"{name} is {list_text(names) or 'none of these'}"
+    if cuts.missing_left is not None and cuts.n_cuts and threshold >= cuts.thresholds[-1]:
+        return f"{name} is not missing"
+    limit = threshold_text(threshold, rows.distinct_values(cuts.feature))
+    return f"{name} ≤ {limit}{' or missing' * missing_left}"
+
+
+def _winner(rows: NodeRows, features: list[FeatureCuts]) -> Cut | None:
+    node = rows.node
+    if node.feature is None or node.rule is None:
+        return None
+    cuts = features[node.feature]
+    if cuts.best and not rows.model.imported:
+        return replace(cuts.best, rule=node.rule)
+    threshold = cuts.thresholds.max(initial=0) if node.threshold is None else node.threshold
+    return Cut(node.feature, float(threshold), rows.divide(rows.goes_left).gain, node.rule)
+
+
+def _thinned(cuts: FeatureCuts, most: int | None) -> FeatureCuts:
+    """Evenly spaced cuts, from the first to the last, with the best among them."""
+    if most is None or cuts.n_cuts <= most:
+        return cuts
+    kept = np.linspace(0, cuts.n_cuts - 1, most - 1).round().astype(int)
+    if cuts.best:
+        kept = np.union1d(kept, cuts.thresholds.searchsorted([cuts.best.threshold]))
+    return replace(
+        cuts,
+        thresholds=cuts.thresholds[kept],
+        gains=cuts.gains[kept],
+        allowed=cuts.allowed[kept],
+        missing_left=None if cuts.missing_left is None else cuts.missing_left[kept],
+    )

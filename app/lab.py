@@ -18,7 +18,7 @@ from app.source import (
     builtin_source,
     check_data_settings,
     require_rows,
-    uploaded_source,
+    stored_source,
 )
 from app.uploads.store import Kind, Store, not_found
 from app.work import Cost, Workers, on_event_loop
@@ -160,9 +160,9 @@ async def open_source(request: Request, given: Mapping[str, Any]) -> Source:
 async def _open_upload(request: Request, kind: Kind, id: str) -> Source:
     # The store is asked every time, so that a deletion on any server holds on this one.
     store: Store = request.app.state.store
-    if kind == "models" or not await run_in_threadpool(store.exists, kind, id):
+    if not await run_in_threadpool(store.exists, kind, id):
         raise not_found(kind)
-    return await _load(request, f"{kind}/{id}", LOADING, partial(uploaded_source, store, id))
+    return await _load(request, f"{kind}/{id}", LOADING, partial(stored_source, store, kind, id))
 
 
 async def _load(request: Request, key: str, cost: Cost, load: Callable[[], Source]) -> Source:

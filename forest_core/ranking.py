@@ -5,6 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_core.arrays import Flags, Floats, Integers
+from forest_core.kernels.levels import number_levels
+from forest_core.threads import in_parts
+
+BLOCK_VALUES = 2**16
 
 
 class Ranking(NamedTuple):
@@ -21,15 +25,25 @@ class Ranking(NamedTuple):
 
 def rank_columns(X: Floats, n_categories: list[int]) -> Ranking:
     """`n_categories` has one entry per column: 0 for a column of numbers."""
-    levels = np.empty(X.shape[::-1], np.uint32)
-    values = []
-    for feature, count in enumerate(n_categories):
-        column = np.ascontiguousarray(X[:, feature])
-        if count:
-            levels[feature] = np.nan_to_num(column, nan=count)
-            values.append(np.arange(count, dtype=np.float64))
-        else:
-            distinct, levels[feature] = np.unique(column, return_inverse=True)
-            values.append(distinct[~np.isnan(distinct)])
+    n_rows, n_features = X.shape
+    levels = np.empty((n_features, n_rows), np.uint32)
+
+    def rank(part: range) -> list[Floats]:
+        values = []
+        # A few columns at a time are turned into rows, which stay in the processor's cache.
+        width = 1 + BLOCK_VALUES // (n_rows + 1)
+        for first in part[::width]:
+            block = slice(first, min(first + width, part.stop))
+            # No value is infinite, and numpy sorts several times faster without NaN.
+            columns = np.fmin(X[:, block].T, np.inf, order="C")
+            distinct, counts = np.empty_like(columns), np.empty(len(columns), np.int64)
+            number_levels(columns, columns.argsort(), levels[block], distinct, counts)
+            values += [row[:count] for row, count in zip(distinct, counts.tolist(), strict=True)]
+        return values
+
+    values = [column for part in in_parts(n_features, 2e-8 * X.size, rank) for column in part]
+    for feature in np.flatnonzero(n_categories):
+        levels[feature] = np.fmin(X[:, feature], n_categories[feature])
+        values[feature] = np.arange(n_categories[feature], dtype=np.float64)
     first_value = np.cumsum([0, *map(len, values)], dtype=np.int64)
     return Ranking(levels, np.concatenate(values), first_value, np.array(n_categories) > 0)

@@ -105,7 +105,7 @@ MODEL_SETTINGS = {
         ),
         Setting(
             "bootstrap", "boolean", "Bootstrap",
-            "Give each tree its own sample, drawn with replacement. Off: every tree sees every row.",
+            "Give each tree its own sample, drawn with replacement, instead of every row.",
             methods=("forest",), advanced=True,
         ),
         Setting(

@@ -1,5 +1,9 @@
 """Compiling every kernel ahead of the first real call."""
 
+from forest_core.analysis.boosting import fitted_to
+from forest_core.analysis.permutation import permutation_importance
+from forest_core.analysis.scores import scores
+from forest_core.analysis.splits import explore_splits
 from forest_core.examples import EXAMPLES
 from forest_core.kernels.compiling import CACHE_FOLDER
 from forest_core.settings import METHODS
@@ -24,5 +28,9 @@ def warm_up() -> None:
             model.vote_map(resolution=2)
             model.tree(1).path(data.X[0])
             model.draw_counts()
+            scores(model)
+            explore_splits(model, 1, 0)
+            fitted_to(model, model.n_trees)
+            permutation_importance(model, data, repeats=1)
     if not is_compiled() and CACHE_FOLDER.exists():
         _FINISHED.touch()

@@ -1,4 +1,4 @@
-"""The growing rules, written as plainly as possible and in exact fractions. The engine must equal it.
+"""The growing rules, written plainly and in exact fractions. The engine must equal it.
 
 Nothing here is shared with the engine. A category column is tried over every subset.
 """
@@ -50,7 +50,8 @@ def best_subset_gain(categories, targets, regression):
 
 
 def grow_tree(
-    X, y, tree, *, seed, max_features, max_depth, min_samples_leaf, when_stuck, bootstrap, regression
+    X, y, tree, regression,
+    *, seed, max_features, max_depth, min_samples_leaf, when_stuck, bootstrap,
 ):  # fmt: skip
     """The bootstrap IDs, and the nodes in depth-first order."""
     stream = mulberry32(seed ^ (tree * 0x9E3779B9 % 2**32))

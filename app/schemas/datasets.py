@@ -111,7 +111,7 @@ def describe_dataset(source: Source, max_rows: int | None = None) -> DatasetRepl
 def listed_rows(data: Dataset, max_rows: int | None = None) -> Integers:
     """The positions of the rows to draw: all of them, or an evenly spaced sample."""
     count = min(data.n_rows, max_rows or min(LISTED_ROWS, LISTED_VALUES // data.n_features + 1))
-    return np.arange(count) * data.n_rows // max(count, 1)
+    return np.arange(count) * (data.n_rows - 1) // max(count - 1, 1)
 
 
 def _rows(data: Dataset | None, max_rows: int | None) -> list[Row]:

@@ -24,7 +24,7 @@ class Recipe:
     """How to generate rows. `noise` runs from 0 to 1, and each recipe says what it does.
 
     `truth` gives, for rows and a noise level, the mean target (for two classes, the chance of
-    class 1), where that has a closed form.
+    class 1; for more, a column per class).
     """
 
     draw: Callable[[np.random.Generator, int, float], Drawn]

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from forest_core.arrays import Flags, Floats, Integers
 from forest_core.kernels.compiling import kernel, step
 from forest_core.kernels.layout import LEAF, Splits, Terms, goes_left
-from forest_core.kernels.walker import add_leaf
+from forest_core.kernels.walker import add_leaf, child_on_side
 
 LANES = 8
 _IS_SET = (np.arange(2**LANES)[:, None] >> np.arange(LANES) & 1).astype(np.float64)
@@ -62,12 +62,6 @@ def new_room(n_rows: int, n_features: int) -> Room:
         task=np.empty(most, np.uint8),
         forking=np.empty(most, np.uint32),
     )
-
-
-@step
-def child_on_side(splits: Splits, node: Any, left: bool) -> Any:
-    """By a shift, since the compiler would turn a product or a mask into a branch."""
-    return node + 1 + ((np.int64(splits.right[node]) - 1) >> (32 * left))
 
 
 @step

@@ -8,6 +8,10 @@ from forest_core.arrays import Integers
 from forest_core.kernels.compiling import routine, step
 from forest_core.kernels.workspace import Summary, Workspace
 
+# A side counts as holding at least this share of the node's weight. Otherwise the rounding left
+# over where a side is empty would be divided by almost nothing, and pass for a gain.
+SPECK = 1e-10
+
 
 @step
 def score_cuts(node: Summary, n_places: int, work: Workspace) -> float:
@@ -25,8 +29,7 @@ def _scan_sums(node: Summary, n_places: int, work: Workspace) -> float:
         place = work.place[index]
         tally[2 * place] += work.weight[index]
         tally[2 * place + 1] += work.amount[index]
-    # Uneven row weights can leave a speck of rounding where an empty side should weigh 0.
-    speck = 1e-14 * node.weight * node.weight
+    speck = SPECK * node.weight * node.weight
     weight_left, total_left, best = 0.0, 0.0, 0.0
     for place in range(n_places):
         weight_left += tally[2 * place]
@@ -45,7 +48,7 @@ def _gini_gain(node: Summary, weight_left: float, squares_left: float, overlap: 
     """From the left side's class weights l and the node's t: sum(l * l) and sum(l * t)."""
     weight_right = node.weight - weight_left
     squares_right = node.total - 2 * overlap + squares_left
-    sides = max(weight_left * weight_right, 1e-14 * node.weight * node.weight)
+    sides = max(weight_left * weight_right, SPECK * node.weight * node.weight)
     purity = (squares_left * weight_right + squares_right * weight_left) / sides
     # No split gains more than twice its lighter side, which bounds the error of uneven weights.
     return min(purity - node.total / node.weight, 2 * min(weight_left, weight_right))

@@ -41,11 +41,13 @@ def grow_tree(
         index = _record_node(node, state, parent, plot)
         stopped = _reason_to_stop(node, depth, limits)
         if stopped == NOT_STOPPED:
-            feature, drawn, state = choose_split(rows, node, state, ranking, sample, limits, work)
+            choice, drawn, state = choose_split(rows, node, state, ranking, sample, limits, work)
             plot.nodes.n_candidates[index] = drawn
-            if feature != LEAF:
-                record_split(rows, node, feature, ranking, work, plot.splits, index)
-                middle = start + _partition(rows, work)
+            if choice.feature != LEAF:
+                n_left, weight_left = _partition(rows, work)
+                left, right, middle = rows[:n_left], rows[n_left:], start + n_left
+                heavier_left = 2 * weight_left >= node.weight
+                record_split(choice, left, right, heavier_left, ranking, plot.splits, index)
                 n_pending = _push(work, n_pending, middle, stop, depth + 1, index)
                 n_pending = _push(work, n_pending, start, middle, depth + 1, NO_PARENT)
                 continue
@@ -106,20 +108,21 @@ def _reason_to_stop(node: Summary, depth: int, limits: Limits) -> int:
 
 
 @step
-def _partition(rows: Integers, work: Workspace) -> int:
-    """Move the rows marked in `work.sent_left` to the front, keeping their order; count them.
+def _partition(rows: Integers, work: Workspace) -> tuple[int, float]:
+    """Move the rows marked in `work.sent_left` to the front, in order; count and weigh them.
 
     Each row is written to both sides and kept on one, so there is no branch to mispredict.
     """
-    n_left = 0
+    n_left, weight_left = 0, 0.0
     for position in range(len(rows)):
         row, left = rows[position], work.sent_left[position]
         rows[np.uint64(n_left)] = work.place[np.uint64(position - n_left)] = row
         n_left += left
+        weight_left += work.weight[position] * left
     right = rows[n_left:]
     for position in range(len(right)):
         right[position] = work.place[position]
-    return n_left
+    return n_left, weight_left
 
 
 @step

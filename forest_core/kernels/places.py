@@ -11,7 +11,7 @@ import numpy as np
 
 from forest_core.arrays import Integers
 from forest_core.kernels.compiling import routine, step
-from forest_core.kernels.workspace import Summary, Workspace
+from forest_core.kernels.workspace import FEW_ROWS, Summary, Workspace
 
 ONE = np.uint64(1)
 
@@ -19,12 +19,30 @@ ONE = np.uint64(1)
 @step
 def gather_levels(rows: Integers, column: Integers, work: Workspace) -> tuple[int, int]:
     """Copy the node's levels of one feature to `work.level`; give the lowest and the highest."""
-    lowest = highest = column[rows[0]]
+    lowest = highest = np.int64(column[rows[0]])
+    if len(rows) <= FEW_ROWS:
+        for index in range(len(rows)):
+            work.level[index] = level = column[rows[index]]
+            lowest, highest = lesser(lowest, level), greater(highest, level)
+        return int(lowest), int(highest)
     for index in range(len(rows)):
-        level = column[rows[index]]
-        work.level[index] = level
-        lowest, highest = min(lowest, level), max(highest, level)
-    return int(lowest), int(highest)
+        work.level[index] = column[rows[index]]
+    # On its own, this loop takes eight levels at a time.
+    low = high = work.level[0]
+    for index in range(len(rows)):
+        low, high = min(low, work.level[index]), max(high, work.level[index])
+    return int(np.int64(low)), int(np.int64(high))
+
+
+@step
+def lesser(one: int, other: int) -> int:
+    """`min` by arithmetic. In a loop the compiler turns the built-in into a branch."""
+    return one + ((other - one) & ((other - one) >> 63))
+
+
+@step
+def greater(one: int, other: int) -> int:
+    return one + other - lesser(one, other)
 
 
 @step
@@ -35,38 +53,59 @@ def assign_places(n_rows: int, lowest: int, highest: int, work: Workspace) -> in
         for index in range(n_rows):
             work.place[index] = work.level[index] - lowest
         return span
-    if n_rows * n_rows < 24 * n_rows + span // 6:
+    if n_rows <= FEW_ROWS:
         _count_lower_rows(n_rows, work)
         return n_rows
-    return _count_lower_levels(n_rows, lowest, highest, work)
+    if span <= 256 * n_rows:
+        return _count_lower_levels(work.level, n_rows, lowest, highest, 0, work)
+    # Nearly every word of bits would be empty, so first close the gaps between words.
+    n_words = _count_lower_levels(work.level, n_rows, lowest, highest, 6, work)
+    for index in range(n_rows):
+        work.place[index] = (work.place[index] << 6) | (work.level[index] & 63)
+    return _count_lower_levels(work.place, n_rows, 0, 64 * n_words - 1, 0, work)
 
 
 @step
 def _count_lower_rows(n_rows: int, work: Workspace) -> None:
     """All pairs: for a few rows this beats any sort, because it never branches."""
-    for index in range(n_rows):
-        level, lower = work.level[index], np.uint32(0)
-        for other in range(n_rows):
-            lower = np.uint32(lower + (work.level[other] < level))
-        work.place[index] = lower
+    level = work.level
+    for index in range(n_rows, n_rows + FEW_ROWS):
+        level[np.uint64(index)] = 2**31 - 1
+    if n_rows <= 4:
+        for index in range(4):
+            work.place[index] = _count_lower(level, 4, level[index])
+    else:
+        for index in range(n_rows):
+            work.place[index] = _count_lower(level, FEW_ROWS, level[index])
 
 
 @step
-def _count_lower_levels(n_rows: int, lowest: int, highest: int, work: Workspace) -> int:
-    """Set a bit for each level present. A row's place is the number of bits below its own."""
+def _count_lower(levels: Integers, count: int, level: int) -> int:
+    lower = 0
+    for other in range(count):
+        lower += levels[other] < level
+    return lower
+
+
+@step
+def _count_lower_levels(
+    levels: Integers, n_rows: int, lowest: int, highest: int, shift: int, work: Workspace
+) -> int:
+    """Set a bit for each `level >> shift`. A row's place is the number of bits below its own."""
+    occupied, occupied_before, place = work.occupied, work.occupied_before, work.place
     for index in range(n_rows):
-        level = work.level[index]
-        work.occupied[level >> 6] |= ONE << np.uint64(level & 63)
-    words = work.occupied[lowest >> 6 : (highest >> 6) + 1]
-    before = work.occupied_before[lowest >> 6 :]
+        level = np.uint32(levels[index] >> shift)
+        occupied[level >> 6] |= ONE << np.uint64(level & 63)
+    words = occupied[lowest >> (shift + 6) : (highest >> (shift + 6)) + 1]
+    before = occupied_before[lowest >> (shift + 6) :]
     n_places = 0
     for word in range(len(words)):
         before[word] = n_places
         n_places += _count_bits(words[word])
     for index in range(n_rows):
-        level = work.level[index]
-        below = work.occupied[level >> 6] & ((ONE << np.uint64(level & 63)) - ONE)
-        work.place[index] = work.occupied_before[level >> 6] + _count_bits(below)
+        level = np.uint32(levels[index] >> shift)
+        below = occupied[level >> 6] & ((ONE << np.uint64(level & 63)) - ONE)
+        place[index] = occupied_before[level >> 6] + _count_bits(below)
     for word in range(len(words)):
         words[word] = 0
     return n_places

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_core.arrays import Integers
-from forest_core.kernels.compiling import routine, step
+from forest_core.kernels.compiling import step
 from forest_core.kernels.gains import forbid_small_leaves, score_cuts
 from forest_core.kernels.layout import LEAF, Splits, category_goes_left
 from forest_core.kernels.places import (
@@ -20,6 +20,7 @@ from forest_core.ranking import Ranking
 
 # With over two classes, categories are tried in order of each of this many commonest classes.
 CLASS_ORDERS = 3
+NO_LEVEL = 2**32 - 1
 
 
 class Choice(NamedTuple):
@@ -27,6 +28,10 @@ class Choice(NamedTuple):
 
     feature: int
     gain: float
+    last_left: int  # the levels on either side of the cut
+    first_right: int
+    has_missing: bool
+    missing_first: bool
 
 
 @step
@@ -38,10 +43,10 @@ def choose_split(
     sample: Sample,
     limits: Limits,
     work: Workspace,
-) -> tuple[int, int, int]:
-    """The winning feature or LEAF, the number of candidates drawn, and the stream after them."""
+) -> tuple[Choice, int, int]:
+    """The winner (on feature LEAF if none), the number of candidates drawn, and the stream after them."""
     count_up(work.features)
-    best, drawn = Choice(LEAF, 0.0), 0
+    best, drawn = Choice(LEAF, 0.0, 0, 0, False, False), 0
     while drawn < len(work.features) and (
         drawn < limits.max_features or (limits.redraw and best.feature == LEAF)
     ):
@@ -49,9 +54,13 @@ def choose_split(
         feature = int(np.int64(work.features[drawn]))
         drawn += 1
         # Nothing beats a perfect split but an equal one on a lower feature.
-        if best.feature == LEAF or feature < best.feature or best.gain < node.ceiling:
+        if (
+            best.feature == LEAF
+            or feature < best.feature
+            or best.gain + node.rounding < node.ceiling
+        ):
             best = _try_feature(best, feature, rows, node, ranking, sample, limits, work)
-    return best.feature, drawn, state
+    return best, drawn, state
 
 
 @step
@@ -68,25 +77,17 @@ def _try_feature(
     lowest, highest = gather_levels(rows, ranking.levels[feature], work)
     if lowest == highest:
         return best
-    n_places = assign_places(node.n_rows, lowest, highest, work)
-    missing, label = missing_level(ranking, feature), -1
-    for order in range(count_orders(node, ranking.is_category[feature], highest == missing)):
-        if ranking.is_category[feature]:
-            label = next_commonest(node, label, work)
-            if order:
-                assign_places(node.n_rows, lowest, highest, work)
-            order_by_target(node, n_places, label, work)
-        elif order:
-            put_missing_first(node.n_rows, missing, work)
-            n_places += 1
+    missing, is_category = missing_level(ranking, feature), ranking.is_category[feature]
+    for order in range(count_orders(node, is_category, highest == missing)):
+        n_places = line_up(node, order, is_category, lowest, highest, work)
         gain = score_cuts(node, n_places, work)
         if limits.min_samples_leaf > 1:
             smallest = limits.min_samples_leaf
             gain = forbid_small_leaves(rows, sample.draws, node, n_places, smallest, work)
         wins_tie = feature < best.feature and gain >= best.gain - node.rounding
-        if gain > best.gain + node.rounding or wins_tie:
-            best = Choice(feature, gain)
-            _mark_left_rows(node, gain, work)
+        if gain > best.gain + node.rounding or (wins_tie and gain > node.rounding):
+            last_left, first_right = _mark_left_rows(node, gain, n_places, work)
+            best = Choice(feature, gain, last_left, first_right, highest == missing, order > 0)
     return best
 
 
@@ -103,25 +104,52 @@ def count_orders(node: Summary, is_category: bool, has_missing: bool) -> int:
     return 2 if has_missing else 1
 
 
-@routine
-def next_commonest(node: Summary, previous: int, work: Workspace) -> int:
-    """The class that follows `previous` (or -1) in order of falling weight, then of position."""
-    weights, found = work.class_weight, -1
-    bound = weights[previous] if previous >= 0 else np.inf
-    for label in range(node.n_classes):
-        follows = weights[label] < bound or (weights[label] == bound and label > previous)
-        if follows and (found < 0 or weights[label] > weights[found]):
-            found = label
+@step
+def line_up(
+    node: Summary, order: int, is_category: bool, lowest: int, highest: int, work: Workspace
+) -> int:
+    """Give the gathered rows their places in one of those orders; give the number of places."""
+    n_places = assign_places(node.n_rows, lowest, highest, work)
+    if is_category:
+        order_by_target(node, n_places, _commonest_class(node, order, work), work)
+    elif order:
+        put_missing_first(node.n_rows, highest, work)
+        n_places += 1
+    return n_places
+
+
+@step
+def _commonest_class(node: Summary, rank: int, work: Workspace) -> int:
+    """The class of that rank, from 0, by falling weight and then by position."""
+    weights, found, bound = work.class_weight, -1, np.inf
+    for _ in range(rank + 1):
+        previous, found = found, -1
+        for label in range(node.n_classes):
+            follows = weights[label] < bound or (weights[label] == bound and label > previous)
+            if follows and (found < 0 or weights[label] > weights[found]):
+                found = label
+        bound = weights[found]
     return found
 
 
 @step
-def _mark_left_rows(node: Summary, gain: float, work: Workspace) -> None:
-    cut = 0
-    while work.gain[np.uint64(cut)] < gain - node.rounding:
+def _mark_left_rows(node: Summary, gain: float, n_places: int, work: Workspace) -> tuple[int, int]:
+    """Cut at the first place that reaches `gain`; give the levels on either side of the cut."""
+    # Staying above rounding keeps out the cuts with an empty or forbidden side, which gain 0.
+    cut, enough = 0, max(gain - node.rounding, node.rounding)
+    while work.gain[np.uint64(cut)] < enough:
         cut += 1
+    level_at = work.new_place
+    after = level_at[cut + 1 : n_places]
+    for place in range(len(after)):
+        after[place] = NO_LEVEL
     for index in range(node.n_rows):
         work.sent_left[index] = work.place[index] <= cut
+        level_at[work.place[index]] = work.level[index]
+    gap = 0
+    while after[np.uint64(gap)] == NO_LEVEL:
+        gap += 1
+    return int(np.int64(level_at[cut])), int(np.int64(after[gap]))
 
 
 @step
@@ -133,55 +161,39 @@ def midpoint(low: float, high: float) -> float:
 
 @step
 def record_split(
-    rows: Integers,
-    node: Summary,
-    feature: int,
+    choice: Choice,
+    left_rows: Integers,
+    right_rows: Integers,
+    heavier_left: bool,
     ranking: Ranking,
-    work: Workspace,
     splits: Splits,
     index: int,
 ) -> None:
-    """Write the rule that sends the rows marked in `work.sent_left` left.
-
-    A missing value or a category that none of the node's rows has goes with the heavier child.
-    """
-    column, missing = ranking.levels[feature], missing_level(ranking, feature)
-    last_left, first_right, last_right, weight_left = -1, missing, -1, 0.0
-    missing_left = False
-    for position in range(node.n_rows):
-        level, left = np.int64(column[rows[position]]), work.sent_left[position] != 0
-        weight_left += work.weight[position] * work.sent_left[position]
-        missing_left |= left & (level == missing)
-        last_left = max(last_left, level if left & (level != missing) else -1)
-        first_right = min(first_right, missing if left else level)
-        last_right = max(last_right, -1 if left else level)
-    heavier_left = 2 * weight_left >= node.weight
-    splits.feature[index] = feature
-    splits.missing_left[index] = missing_left or (heavier_left and last_right != missing)
+    """A missing value or a category that none of the node's rows has goes with the heavier child."""
+    feature, missing = choice.feature, missing_level(ranking, choice.feature)
     values = ranking.values[ranking.first_value[feature] :]
+    splits.feature[index] = feature
+    splits.missing_left[index] = choice.missing_first if choice.has_missing else heavier_left
     if ranking.is_category[feature]:
         splits.threshold[index] = np.nan
-        _record_categories(rows, column, missing, heavier_left, work, splits, index)
-    elif first_right == missing:
+        splits.missing_left[index] = heavier_left
+        for word in range(splits.left_categories.shape[1]):
+            splits.left_categories[index, word] = 255 if heavier_left else 0
+        lighter = right_rows if heavier_left else left_rows
+        _send_categories(lighter, not heavier_left, ranking.levels[feature], missing, splits, index)
+    elif choice.first_right == missing:
         splits.threshold[index] = np.inf
     else:
-        splits.threshold[index] = midpoint(values[last_left], values[first_right])
+        splits.threshold[index] = midpoint(values[choice.last_left], values[choice.first_right])
 
 
-@routine
-def _record_categories(
-    rows: Integers,
-    column: Integers,
-    missing: int,
-    heavier_left: bool,
-    work: Workspace,
-    splits: Splits,
-    index: int,
+@step
+def _send_categories(
+    rows: Integers, left: bool, column: Integers, missing: int, splits: Splits, index: int
 ) -> None:
-    bits = splits.left_categories[index]
-    for word in range(len(bits)):
-        bits[word] = 255 if heavier_left else 0
     for position in range(len(rows)):
-        category, left = np.int64(column[rows[position]]), work.sent_left[position] != 0
-        if category != missing and category_goes_left(splits, index, category) != left:
-            bits[category >> 3] ^= 1 << (category & 7)
+        category = int(np.int64(column[rows[position]]))
+        if category == missing:
+            splits.missing_left[index] = left
+        elif category_goes_left(splits, index, category) != left:
+            splits.left_categories[index, category >> 3] ^= 1 << (category & 7)

@@ -42,6 +42,7 @@ def draw_sample(state: int, size: int, replace: bool, drawn: Integers, draws: In
     Taking every row without replacement leaves nothing to chance, so it uses no draw.
     """
     n_rows = len(draws)
+    drawn = drawn[:n_rows]
     if replace:
         for place in range(size):
             state, drawn[place] = draw_below(state, n_rows)

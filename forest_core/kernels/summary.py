@@ -28,7 +28,6 @@ def summarise(rows: Integers, sample: Sample, scale: float, work: Workspace) -> 
     # Measuring from one of the node's own targets keeps a large offset from drowning the rest.
     origin = sample.target[rows[0]]
     draws, weight, total, squares = 0, 0.0, 0.0, 0.0
-    differs = False
     for index in range(len(rows)):
         row = rows[index]
         distance = (sample.target[row] - origin) * scale
@@ -39,19 +38,20 @@ def summarise(rows: Integers, sample: Sample, scale: float, work: Workspace) -> 
         weight += sample.weight[row]
         total += amount
         squares += amount * distance
-        differs |= distance != 0
-    ceiling = max(squares - total * total / weight, 0.0)
+    mean = total / weight
+    ceiling = max(squares - total * mean, 0.0)
     if sample.n_classes:
         ones = origin * weight + total
         work.class_weight[0], work.class_weight[1] = weight - ones, ones
         value = 1.0 if ones > weight - ones else 0.0
         impurity, rounding = 2 * ones * (weight - ones) / (weight * weight), 1e-13 * weight
     else:
-        value = origin + total / weight / scale
-        impurity, rounding = ceiling / weight / scale / scale, 1e-12 * squares
+        unit = 1 / scale
+        value = origin + mean * unit
+        impurity, rounding = ceiling / weight * unit * unit, 1e-12 * squares
     return Summary(
         len(rows), sample.n_classes, draws, weight, total,
-        ceiling, rounding, value, impurity, not differs,
+        ceiling, rounding, value, impurity, squares == 0,
     )  # fmt: skip
 
 

@@ -1,5 +1,7 @@
 """Sending rows down trees."""
 
+from typing import Any
+
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
@@ -8,10 +10,17 @@ from forest_core.kernels.layout import LEAF, Splits, Terms, goes_left
 
 
 @step
+def child_on_side(splits: Splits, node: Any, left: bool) -> Any:
+    """A branch here would be a coin toss for the processor, and a shift is the one way of saying
+    "or 0" that the compiler does not turn back into a branch."""
+    return node + 1 + ((np.int64(splits.right[node]) - 1) >> (32 * left))
+
+
+@step
 def next_node(splits: Splits, node: int, value: float) -> int:
-    """The child that `value` goes to, by arithmetic: a branch here would be a coin toss."""
-    goes_right = not goes_left(splits, np.uint64(node), value)  # type: ignore[arg-type]
-    return int(node + 1 + goes_right * (np.int64(splits.right[np.uint64(node)]) - 1))
+    # An unsigned position spares the check for a negative one.
+    at: Any = np.uint32(node)
+    return int(child_on_side(splits, at, goes_left(splits, at, value)))
 
 
 @step

@@ -7,6 +7,9 @@ import numpy as np
 from forest_core.arrays import Floats, Integers
 from forest_core.ranking import Ranking
 
+# Nodes this small have their own ways, and per-row scratch arrays have this much room to spare.
+FEW_ROWS = 12
+
 
 class Limits(NamedTuple):
     max_features: int
@@ -77,8 +80,8 @@ def new_workspace(ranking: Ranking, n_classes: int) -> Workspace:
         weight=np.empty(n_rows),
         amount=np.empty(n_rows),
         label=np.empty(n_rows, np.uint32),
-        level=np.empty(n_rows, np.uint32),
-        place=np.empty(n_rows, np.uint32),
+        level=np.empty(n_rows + FEW_ROWS, np.uint32),
+        place=np.empty(n_rows + FEW_ROWS, np.uint32),
         next_in_place=np.empty(n_rows + 1, np.uint32),
         sent_left=np.empty(n_rows, np.uint32),
         tally=np.zeros(2 * n_places),

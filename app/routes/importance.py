@@ -8,6 +8,12 @@ from pydantic import Field
 
 from app.lab import Lab, open_lab
 from app.schemas.importance import ImportanceReply, RootsReply, ScoredOn
+from app.schemas.importance_captions import (
+    added_caption,
+    impurity_caption,
+    permutation_caption,
+    roots_caption,
+)
 from app.settings import SettingsQuery
 from app.source import require_rows
 from app.work import Cost
@@ -21,8 +27,8 @@ from forest_core.analysis.importance import (
     split_counts,
 )
 from forest_core.analysis.metrics import defined, metric_name
+from forest_core.analysis.out_of_bag import why_no_bags
 from forest_core.analysis.permutation import (
-    has_out_of_bag,
     permutation_importance,
     seconds_per_row,
 )
@@ -77,12 +83,18 @@ async def get_importance(request: Request, query: Annotated[ImportanceQuery, Que
             reason = "No row was left out by any tree, so there is nothing to score."
         elif not known:
             reason = "R² is undefined on these rows, because their targets do not vary."
-        return ImportanceReply(
+        reply = ImportanceReply(
             lab.echo, _names(lab), impurity_importance(model), split_counts(model),
             found.mean if known else None, found.spread if known else None, reason,
             metric_name(lab.data), defined(found.score), query.repeats, scored_on, choices,
             n_rows, found.n_rows,
         )  # fmt: skip
+        reply.captions = {
+            "impurity": impurity_caption(reply),
+            "permutation": permutation_caption(reply, grouped=lab.data.groups is not None),
+            "added": added_caption(reply),
+        }
+        return reply
 
     model_bytes = cost.model_bytes(lab.data, lab.settings)
     replayed = lab.settings.n_trees * n_rows * (rows is None)
@@ -109,7 +121,9 @@ async def get_roots(request: Request, query: Annotated[SettingsQuery, Query()]) 
         else:
             require_rows(lab.data)
             shares = roots_by_candidates(lab.data, lab.settings, counts)
-        return RootsReply(lab.echo, _names(lab), counts, shares, note)
+        reply = RootsReply(lab.echo, _names(lab), counts, shares, note)
+        reply.caption = roots_caption(reply, *own)
+        return reply
 
     seconds = 0.0 if note else root_seconds(lab.data, lab.settings, counts)
     return await lab.answer(build, Cost(seconds), trains=bool(note))
@@ -117,10 +131,9 @@ async def get_roots(request: Request, query: Annotated[SettingsQuery, Query()]) 
 
 def _rows_to_score(lab: Lab) -> list[ScoredOn]:
     test, imported = lab.source.test, lab.source.imported
-    samples_known = imported is None or imported.samples is not None
     exists: dict[ScoredOn, bool] = {
         "test": test is not None and test.n_rows > 0,
-        "oob": has_out_of_bag(lab.settings) and samples_known,
+        "oob": why_no_bags(imported) is None if imported else lab.settings.bootstrap,
         "train": True,
     }
     return [kind for kind in exists if exists[kind]]

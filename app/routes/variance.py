@@ -14,6 +14,8 @@ from app.schemas.variance import (
     ModelErrors,
     VarianceMapsReply,
     VarianceReply,
+    forests_caption,
+    maps_caption,
 )
 from app.settings import SettingsQuery
 from app.work import Cost
@@ -64,7 +66,7 @@ async def get_variance(request: Request, query: Annotated[VarianceQuery, Query()
     def build() -> VarianceReply:
         fresh = draw_fresh_sets(recipe, n_sets, lab.echo.get("add_column", ()))
         forests = [MeasuredForest(**vars(one)) for one in measure_variance(fresh, lab.settings)]
-        return VarianceReply(lab.echo, n_sets, list(TREE_COUNTS), forests)
+        return VarianceReply(lab.echo, n_sets, list(TREE_COUNTS), forests, forests_caption(forests))
 
     work = Cost(n_sets * seconds, n_sets * lab.source.nbytes, "sets or n_rows")
     return await lab.answer(build, work, trains=False)
@@ -95,7 +97,8 @@ async def get_variance_maps(
             )
             for one in measure_bias_variance(fresh, lab.settings, grid)
         ]
-        return VarianceMapsReply(lab.echo, n_sets, models)
+        caption = maps_caption(models, n_sets, bool(lab.data.classes))
+        return VarianceMapsReply(lab.echo, n_sets, models, caption)
 
     memory = n_sets * (lab.source.nbytes + painting.bytes)
     memory += 3 * cost.model_bytes(lab.data, lab.settings)

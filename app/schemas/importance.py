@@ -1,6 +1,6 @@
 """Replies about which features a model leans on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from app.schemas.common import Counts, Echo, Matrix, Numbers, about
@@ -38,6 +38,10 @@ class ImportanceReply:
     n_scored: Annotated[
         int, about("How many were scored: those within `max_rows` that have a tree to ask.", 300)
     ]
+    captions: Annotated[
+        dict[str, str],
+        about("In words: `impurity`, `permutation`, and the latest `added` column (or empty)."),
+    ] = field(default_factory=dict)
 
 
 @dataclass
@@ -54,3 +58,4 @@ class RootsReply:
         ),
     ]
     note: Annotated[str | None, about("Why only the model's own number is listed, if it is.")]
+    caption: Annotated[str, about("The leading feature, in words.")] = ""

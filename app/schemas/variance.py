@@ -17,6 +17,7 @@ class MeasuredForest:
         float | None,
         about("The correlation of two trees that share a set. Null if trees never vary.", 0.2),
     ]
+    floor: Annotated[float, about("rho * sigma2, which no number of trees removes.", 0.034)]
     observed: Annotated[
         Numbers, about("The variance of the average, for each of `tree_counts`.", [0.17, 0.1])
     ]
@@ -31,6 +32,7 @@ class VarianceReply:
     sets: Sets
     tree_counts: Annotated[list[int], about("The numbers of trees averaged.", [1, 2])]
     forests: Annotated[list[MeasuredForest], about("One for each value of max_features.")]
+    caption: Annotated[str, about("How the two change with max_features, in words.")]
 
 
 @dataclass
@@ -57,3 +59,34 @@ class VarianceMapsReply:
     models: Annotated[
         list[ModelErrors], about("The first tree or round and then, if it has more, the model.")
     ]
+    caption: Annotated[str, about("How to read the maps.")]
+
+
+def forests_caption(forests: list[MeasuredForest]) -> str:
+    first, last = forests[0], forests[-1]
+    if first is last:
+        return "With one feature there are no candidates to choose among."
+    if first.rho is None or last.rho is None:
+        return "Trees that never vary have no correlation."
+    lowest = min(forests, key=lambda forest: forest.floor)
+    return (
+        f"From 1 candidate to {last.max_features}, ρ goes from {first.rho:.3f} to {last.rho:.3f} "
+        f"and σ² from {first.sigma2:.3g} to {last.sigma2:.3g}. "
+        f"The floor ρσ² is lowest with {lowest.max_features}."
+    )
+
+
+def maps_caption(models: list[ModelErrors], n_sets: int, has_classes: bool) -> str:
+    outputs, truth = ("class fractions", "chances") if has_classes else ("predictions", "value")
+    sentences = [
+        f"Trained again on each of {n_sets} fresh sets.",
+        f"Variance is how far the {outputs} swing from set to set.",
+        f"Bias is how far their mean is from the true {truth}."
+        if models[0].squared_bias
+        else "Bias is unknown here, since the truth needs a usable value of every held feature.",
+    ]
+    if len(models) > 1:
+        sentences.append("Each pair shares a scale.")
+    if models[0].variance.map.is_slice:
+        sentences.append("The maps are slices, with the other features held at the query.")
+    return " ".join([*sentences, "Means are over fresh rows, not over the map."])

@@ -7,13 +7,14 @@ import numpy as np
 
 from forest_core import cost
 from forest_core.analysis.metrics import baseline, losses, metric_name, score_of_loss
+from forest_core.analysis.out_of_bag import drawn, runs_of_trees
 from forest_core.arrays import Flags, Floats, Integers
 from forest_core.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.kernels.detours import LANES, Swaps, add_up_swaps, new_room
 from forest_core.model import Model
 from forest_core.settings import Settings
-from forest_core.threads import cut_into_parts, in_parts, report_progress
+from forest_core.threads import in_parts
 
 # A block's swaps and their changes should stay in the processor's cache, beside one tree.
 CELLS_PER_BLOCK = 2**16
@@ -61,23 +62,9 @@ def permutation_importance(
     return score_shuffles(model, source.take(rows), orders, counted)
 
 
-def has_out_of_bag(settings: Settings) -> bool:
-    """A boosted tree depends on earlier ones, and so on the rows that it left out."""
-    return settings.method == "forest" and settings.bootstrap
-
-
 def _left_out(model: Model, rows: Integers) -> Flags:
-    if not has_out_of_bag(model.settings) or model.draw_counts(range(1)) is None:
-        raise ForestError(
-            "Out-of-bag rows need a forest whose bootstrap samples are known.", "scored_on"
-        )
-    left_out = np.empty((model.n_trees, len(rows)), np.bool_)
-    for part in cut_into_parts(model.n_trees, 1e-8 * model.n_trees * model.data.n_rows):
-        report_progress(part.start / model.n_trees)
-        counts = model.draw_counts(part)
-        assert counts is not None
-        left_out[part.start : part.stop] = counts[:, rows] == 0
-    return left_out
+    runs = runs_of_trees(model, model.data.n_rows)
+    return np.vstack([drawn(model, trees)[:, rows] == 0 for trees in runs])
 
 
 def score_shuffles(

@@ -29,6 +29,7 @@ class TreeVariance:
     max_features: int
     sigma2: float  # of one tree
     rho: float | None  # between two trees of a forest; None if trees never vary
+    floor: float  # rho * sigma2: the variance that no number of trees removes
     observed: Floats  # of the average of the first trees, for each of TREE_COUNTS
     predicted: Floats  # what the formula gives for those
 
@@ -74,4 +75,4 @@ def _decompose(max_features: int, forests: list[tuple[Floats, float]]) -> TreeVa
     sigma2 = between + within
     rho = between / sigma2 if sigma2 else None
     predicted = variance_of_average(rho or 0.0, sigma2, TREE_COUNTS)
-    return TreeVariance(max_features, sigma2, rho, observed, predicted)
+    return TreeVariance(max_features, sigma2, rho, between, observed, predicted)

@@ -2,6 +2,7 @@
 import { track } from "../../core/activity.js";
 import { apiUrl } from "../../core/api.js";
 import { only, withParams } from "../../core/link.js";
+import { copyField } from "../../ui/copy.js";
 import { openDialog } from "../../ui/dialog.js";
 import { button, h, loadStyle, setText } from "../../ui/dom.js";
 import { selectField } from "../../ui/fields.js";
@@ -34,7 +35,7 @@ function subjects(lab, frame) {
 export function open(lab) {
   const { frame } = lab;
   if (!frame?.n_trees) return openDialog("Export", h("p", {}, "There is no model to export yet."));
-  const status = h("p", { class: "note", role: "status" });
+  const status = h("p", { class: "note", role: "status" }, "For a picture, use PNG or SVG under any chart.");
 
   /** @param {string} path @param {string} name */
   async function save(path, name) {
@@ -50,20 +51,11 @@ export function open(lab) {
   /** @param {string} label @param {string} path @param {string} name @param {string} about */
   const file = (label, path, name, about) => h("div", { class: "row" }, button(label, () => track(save(path, name))), h("span", { class: "note" }, about));
 
-  const writers = Object.entries({ curl: curlLine, Python: pythonSnippet }).map(([name, write]) => {
-    const code = h("pre", { tabindex: 0, role: "group", "aria-label": `${name} code` });
-    async function copy() {
-      getSelection()?.selectAllChildren(code);
-      // There is no clipboard on plain HTTP.
-      const copied = await navigator.clipboard?.writeText(code.textContent ?? "").then(() => true, () => false);
-      setText(status, copied ? `Copied the ${name} code.` : "The code is selected. Copy it with Ctrl+C.");
-    }
-    const heading = h("div", { class: "bar" }, h("b", {}, name), button("Copy", copy, { "aria-label": `Copy ${name} code` }));
-    return { code, write, element: [heading, code] };
-  });
+  const [curl, python] = [copyField("curl", 3), copyField("Python", 8)];
   const asked = subjects(lab, frame);
   function onChange(value = "0") {
-    for (const { code, write } of writers) setText(code, write(asked[Number(value)]));
+    curl.set(curlLine(asked[Number(value)]));
+    python.set(pythonSnippet(asked[Number(value)]));
   }
   const picker = selectField({ label: "Numbers of", choices: asked.map(({ label }, at) => ({ value: `${at}`, label })), onChange });
   onChange();
@@ -72,10 +64,9 @@ export function open(lab) {
     "Export",
     file("Predictions (CSV)", "predictions.csv", "predictions.csv", "Each row with the model’s prediction."),
     file("Model (JSON)", "model", "model.json", "The trees and their rows. Drop it on this page to open it again."),
-    h("p", { class: "note" }, "For a picture, use PNG or SVG under any chart."),
-    h("div", { class: "bar" }, h("h3", {}, "The same numbers, by code"), picker.element),
-    writers.map(({ element }) => element),
     status,
+    h("div", { class: "bar" }, h("h3", {}, "The same numbers, by code"), picker.element),
+    curl.element, python.element,
   );
   dialog.classList.add("export");
   return dialog;

@@ -11,7 +11,7 @@ import { send } from "./send.js";
 await loadStyle("own-data.css");
 
 const MEGABYTE = 2 ** 20;
-const PRIVACY = "Anyone with the link can see the data, until you delete it from the server here.";
+const PRIVACY = "Anyone with the link can see the data. You can delete it later from this browser.";
 
 /** @param {Lab} lab @param {File} [given] dropped or pasted */
 export async function open(lab, given) {

@@ -10,13 +10,17 @@ from functools import cache, cached_property, lru_cache
 from importlib import metadata
 from pathlib import Path
 
+import brotli
+
 _PACKAGE = Path(__file__).parent
 # A wheel carries static/ and templates/ inside the package; a checkout has them beside it.
 ROOT = _PACKAGE if (_PACKAGE / "static").is_dir() else _PACKAGE.parent
 
 _STATIC_IMPORT = re.compile(r'^(?:import|export) [^;(]*?from "(\.[^"]+)";', re.MULTILINE)
-# Type annotations, which are a fifth of the scripts' weight and of no use to a browser.
-_DOC_COMMENT = re.compile(rb"/\*\*\s.*?\*/", re.DOTALL)
+# Type annotations and whole-line comments: a fifth of the scripts' weight, of no use to a browser.
+_COMMENT = re.compile(rb"/\*\*\s.*?\*/|^ *// [^\n]*", re.DOTALL | re.MULTILINE)
+# Brotli's best setting would take many seconds over plotly.js.
+_LARGE_BYTES = 2**18
 
 
 @dataclass(frozen=True)
@@ -25,8 +29,13 @@ class Asset:
     media_type: str | None
 
     @cached_property
-    def compressed(self) -> bytes:
+    def as_gzip(self) -> bytes:
         return gzip.compress(self.content, mtime=0)
+
+    @cached_property
+    def as_brotli(self) -> bytes:
+        quality = 5 if len(self.content) > _LARGE_BYTES else 11
+        return bytes(brotli.compress(self.content, quality=quality))
 
 
 class Assets:
@@ -58,7 +67,7 @@ def _read(path: Path) -> Asset:
     if path.suffix != ".js":
         return Asset(content, mimetypes.guess_type(path)[0])
     # Line breaks stay, so that line numbers in the browser match the source.
-    bare = _DOC_COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
+    bare = _COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
     return Asset(bare, "text/javascript")
 
 

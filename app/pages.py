@@ -48,7 +48,7 @@ def plotly_script(request: Request, version: str) -> Response:
 
 
 @router.get("/static/{digest}/{name:path}")
-async def static_file(request: Request, digest: str, name: str) -> Response:
+def static_file(request: Request, digest: str, name: str) -> Response:
     assets = request.app.state.assets = request.app.state.assets or scan_assets()
     if name not in assets.files:
         raise HTTPException(404, "There is no such file.")
@@ -58,7 +58,10 @@ async def static_file(request: Request, digest: str, name: str) -> Response:
 def _serve(request: Request, asset: Asset, *, is_current: bool) -> Response:
     # A page from before an upgrade still gets its file, but no cache may keep it under that name.
     headers = {"Cache-Control": IMMUTABLE if is_current else "no-store", "Vary": "Accept-Encoding"}
-    if "gzip" not in request.headers.get("Accept-Encoding", ""):
-        return Response(asset.content, headers=headers, media_type=asset.media_type)
-    headers["Content-Encoding"] = "gzip"
-    return Response(asset.compressed, headers=headers, media_type=asset.media_type)
+    accepted = request.headers.get("Accept-Encoding", "")
+    content = asset.content
+    if "br" in accepted:
+        content, headers["Content-Encoding"] = asset.as_brotli, "br"
+    elif "gzip" in accepted:
+        content, headers["Content-Encoding"] = asset.as_gzip, "gzip"
+    return Response(content, headers=headers, media_type=asset.media_type)

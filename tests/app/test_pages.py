@@ -1,4 +1,3 @@
-import gzip
 import json
 import os
 import re
@@ -25,14 +24,15 @@ def data_block(page, name):
     return json.loads(re.search(f'id="{name}">(.*?)</script>', page)[1])
 
 
-def test_every_file_that_the_page_names_is_relative_compressed_and_immutable(site):
+@pytest.mark.parametrize("encoding", ["br", "gzip"])
+def test_every_file_that_the_page_names_is_relative_compressed_and_immutable(site, encoding):
     page = site.get("/").text
     assert not re.search(r'(?<!oembed" )(href|src)="(/|https?:)', page)
     urls = [*re.findall(r'"(static/[^"]+)"', page)]
     assert data_block(page, "plotly") in urls
     for url in urls:
-        reply = site.get(url)
-        assert reply.headers["Content-Encoding"] == "gzip", url
+        reply = site.get(url, headers={"Accept-Encoding": encoding})
+        assert reply.headers["Content-Encoding"] == encoding, url
         assert "immutable" in reply.headers["Cache-Control"], url
 
 
@@ -51,7 +51,7 @@ def test_the_theme_is_set_before_any_script_runs(site, asked, given):
     assert f'data-theme="{given}"' in site.get("/", params={"theme": asked}).text
 
 
-def test_a_client_without_gzip_gets_plain_bytes(site):
+def test_a_client_without_compression_gets_plain_bytes(site):
     reply = site.get(scan_assets().url("css/base.css"), headers={"Accept-Encoding": "identity"})
     assert "Content-Encoding" not in reply.headers
     assert reply.content == (ROOT / "static/css/base.css").read_bytes()
@@ -82,7 +82,7 @@ def test_scripts_lose_their_annotations_and_keep_their_line_numbers(tmp_path):
 
 def test_own_scripts_and_styles_stay_under_100_kb_compressed():
     files = [asset for name, asset in scan_assets().files.items() if name.endswith((".js", ".css"))]
-    assert sum(len(gzip.compress(asset.content)) for asset in files) < 100_000
+    assert sum(len(asset.as_brotli) for asset in files) < 100_000
 
 
 def test_plotly_is_found_without_being_imported():

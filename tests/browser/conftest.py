@@ -91,7 +91,7 @@ class Lab:
 
     def set(self, label, value):
         """Type in a number box or choose from a list."""
-        field = self.page.get_by_label(label, exact=True)
+        field = self.page.get_by_label(label, exact=True).and_(self.page.locator("input, select"))
         if field.evaluate("field => field.tagName") == "SELECT":
             field.select_option(str(value))
         else:

@@ -173,7 +173,7 @@ def test_cells_where_hard_and_soft_votes_differ_can_be_hatched(lab, page):
 def test_boosting_drops_the_forests_settings_and_its_words(lab, page):
     lab.open("dataset=moons&bootstrap=false").set("Method", "gradient_boosting")
     assert lab.link() == {"dataset": ["moons"], "method": ["gradient_boosting"]}
-    expect(page.get_by_label("Rounds", exact=True)).to_be_visible()
+    expect(page.get_by_role("spinbutton", name="Rounds")).to_be_visible()
     expect(page.get_by_role("switch", name="Bootstrap")).to_have_count(0)
     expect(page.locator("main")).not_to_contain_text(
         re.compile("vote|agreement"), use_inner_text=True

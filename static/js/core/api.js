@@ -125,8 +125,9 @@ export function createFeed(want, onReply, onError) {
 
   return {
     refresh,
+    /** Forget what has been answered or has failed, and ask again. */
     retry() {
-      failed = "";
+      answered = failed = "";
       onError(null);
       refresh();
     },

@@ -35,7 +35,7 @@ export function createDiagram(lab) {
   for (const leaving of ["pointerleave", "focusout"]) pane.addEventListener(leaving, () => lab.hover(null));
 
   // Nodes below those that came with the frame are fetched when their parent is opened.
-  lab.feed(
+  const branches = lab.feed(
     element,
     (frame) => {
       const root = [...folds].find(([id, open]) => open && !nodes.has(nodes.get(id)?.left ?? 0))?.[0];
@@ -138,7 +138,10 @@ export function createDiagram(lab) {
     element,
     /** @param {Frame} frame @param {Tree} tree @param {TreePath} path */
     update(frame, tree, path) {
-      if (treeChanged(tree)) folds.clear();
+      if (treeChanged(tree)) {
+        folds.clear();
+        branches.retry();
+      }
       pane.classList.toggle("deep", tree.depth > 3);
       const moved = pathChanged(tree, path.leaf.node);
       if (moved) nodes = knownNodes(tree, path.nodes);

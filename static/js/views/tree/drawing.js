@@ -11,7 +11,7 @@ const PADDING = 6;
 /** @typedef {import("./layout.js").Placed} Placed */
 
 /** @param {Frame} frame @param {TreeNode} node */
-export const nodeText = (frame, node) =>
+const nodeText = (frame, node) =>
   `${node.rule ?? `Leaf: ${votePhrase(frame, node.vote)}`}; ${sizePhrase(node)}${node.reason ? `. ${node.reason}` : ""}`;
 
 /** A long rule loses letters from its feature's name first, so that its test stays true. @param {Frame} frame @param {TreeNode} node */
@@ -85,9 +85,8 @@ export function drawTree(frame, order, lit) {
       {
         transform: `translate(${centre(placed)})`, class: on ? "node lit" : "node", "data-node": node.node, role: "treeitem", tabindex: -1,
         "aria-level": node.depth + 1, "aria-expanded": isLeaf ? null : children.length > 0,
-        "aria-label": `${nodeText(frame, node)}${on ? " (on the query’s path)" : ""}`,
       },
-      svg("title", {}, nodeText(frame, node)),
+      svg("title", {}, nodeText(frame, node), on && " (on the query’s path)"),
       svg("rect", { ...outline, class: "box", fill: isLeaf ? leafColor(node) : panel, stroke: on ? ink : tint(muted, 0.45) }),
       glyph && svg("path", { d: classShape(node.vote), fill: classColor(node.vote), transform: `translate(${glyphAt} 11.5) scale(.75)` }),
       svg("text", { x: glyph ? 5 : 0, y: 15.5, fill: ink, "font-size": 12, "font-weight": on ? 650 : 500 }, titles[at]),

@@ -19,7 +19,7 @@ def test_the_round_and_the_picked_tree_move_together(lab):
 
 
 def test_scrubbing_fetches_only_the_round(lab):
-    lab.open(MOONS).page.get_by_label("Round slider").press("ArrowRight")
+    lab.open(MOONS).page.get_by_label("Round slider", exact=True).press("ArrowRight")
     expect(rounds_view(lab.settle())).to_contain_text("The sum: after round 2")
     assert [len(lab.asked(route)) for route in ("rounds", "waterfall", "rounds/2")] == [1, 1, 1]
 
@@ -83,4 +83,5 @@ def test_compare_shows_the_servers_scores_and_a_drag_fetches_only_predictions(la
 )
 def test_the_views_are_accessible_on_a_narrow_screen(lab, link):
     lab.page.set_viewport_size({"width": 320, "height": 700})
-    lab.open(link).check_access()
+    expect(lab.open(link).page.locator(".four-maps .plot.js-plotly-plot").last).to_be_visible()
+    lab.check_access()

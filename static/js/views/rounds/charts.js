@@ -135,13 +135,13 @@ function summarise({ loss, train, test, forest, early_stopping: stop, n_rounds: 
 function drawLosses(reply) {
   const { train, test, forest, early_stopping: stop, n_rounds: rounds, loss } = reply;
   const { muted, accent, ink } = theme();
-  const [trainLine, testLine, heldLine] = [{ color: muted, dash: "dash", width: 1.5 }, { color: accent, width: 2.5 }, { color: ink, dash: "dot", width: 1.5 }];
+  const [trainLine, testLine, heldLine] = [{ color: muted, dash: "dot" }, { color: accent, width: 3 }, { color: ink, width: 1.25 }];
   const onForest = { xaxis: "x2", showlegend: false };
   const traces = [
-    { name: "Train", y: train, line: trainLine },
+    { name: "Training", y: train, line: trainLine },
     { name: "Test", y: test, line: testLine },
     { name: "Validation", y: stop?.validation, line: heldLine },
-    { name: "Forest train", y: forest?.train, line: trainLine, ...onForest },
+    { name: "Forest training", y: forest?.train, line: trainLine, ...onForest },
     { name: "Forest test", y: forest?.test, line: testLine, ...onForest },
   ].flatMap(({ y, ...trace }) => (y ? [{ ...trace, x: counting(y.length), y, mode: y.length > 1 ? "lines" : "markers", marker: trace.line }] : []));
   // Most of the change comes in the first rounds.
@@ -158,7 +158,7 @@ function drawLosses(reply) {
       xaxis: axis("Boosting round", [0, forest ? 0.57 : 1]),
       ...(forest && { xaxis2: { ...axis("Forest trees", [0.64, 1]), tickvals: [1, 10, 100, 1000] } }),
       yaxis: { title: { text: capitalized(loss.replace("_", " ")) }, rangemode: "tozero", ticklabelstandoff: 4, tickformat: isRate ? "~%" : "", hoverformat: isRate ? ".1%" : ".3~g" },
-      shapes: stop && [rule(stop.best_round, heldLine)],
+      shapes: stop && [rule(stop.best_round, { ...heldLine, dash: "dash" })],
       annotations: stop ? [{ x: Math.log10(stop.best_round), yref: "paper", y: 1, yanchor: "top", text: "early stop", bgcolor: theme().paper, xshift: isLate ? -2 : 2, showarrow: false, xanchor: isLate ? "right" : "left" }] : [],
     },
     summary: summarise(reply),

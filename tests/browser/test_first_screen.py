@@ -214,6 +214,7 @@ def test_pictures_download_and_have_a_table(lab, page, figure):
     assert "height (cm)" in "".join(ElementTree.fromstring(files["SVG"]).itertext())
     if figure == "Model map":
         assert files["SVG"].count(b'class="point"') == 12
+        assert b">Obstacle</text>" in files["SVG"]
         assert b"<image" in files["SVG"]
     lab.click(f"Table of {figure}")
     expect(page.get_by_role("table")).to_contain_text("Obstacle")

@@ -1,10 +1,13 @@
 // A map in words and numbers: its legend, summary and table.
 import { h } from "../ui/dom.js";
 import { number, percent } from "../ui/format.js";
-import { classGlyph } from "../ui/theme.js";
+import { escapeLabel } from "../ui/plot.js";
+import { classColor, classGlyph, classSymbol } from "../ui/theme.js";
 import { decode, valueAt, valueRange } from "./raster.js";
 
 /** @typedef {import("./map.js").MapSpec} MapSpec */
+
+const RAMP_STOPS = [0, 0.25, 0.5, 0.75, 1];
 
 /** @param {MapSpec} spec @param {number} cell */
 export function cellText({ dataset, map }, cell) {
@@ -56,7 +59,20 @@ export function mapTable(spec) {
 export function mapLegend({ dataset, map }, { color, range }) {
   if (map.winner) return dataset.classes?.map((label, at) => h("span", {}, classGlyph(at), label));
   if (map.y_feature === null) return null;
-  const stops = [0, 0.25, 0.5, 0.75, 1].map((place) => color(0, place));
+  const stops = RAMP_STOPS.map((place) => color(0, place));
   const ramp = h("i", { class: "ramp", style: `background:linear-gradient(90deg,${stops})` });
   return h("span", {}, number(range[0], 3), ramp, number(range[1], 3));
+}
+
+/** The legend as empty traces, for a download. @param {MapSpec} spec @param {import("./raster.js").Scale} scale */
+export function legendTraces({ dataset, map }, { color, range: [cmin, cmax] }) {
+  const empty = { type: "scatter", mode: "markers", x: [null], y: [null] };
+  if (map.winner && dataset.classes) {
+    return dataset.classes.map((label, at) => ({
+      ...empty, name: escapeLabel(label), marker: { color: classColor(at), symbol: classSymbol(at), size: 10 },
+    }));
+  }
+  const colorscale = RAMP_STOPS.map((place) => [place, color(0, place)]);
+  const marker = { color: [cmin], cmin, cmax, colorscale, colorbar: { thickness: 12, outlinewidth: 0 } };
+  return map.y_feature === null ? [] : [{ ...empty, showlegend: false, marker }];
 }

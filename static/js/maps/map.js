@@ -6,7 +6,7 @@ import { clamp } from "../ui/format.js";
 import { createPlot } from "../ui/plot.js";
 import { onThemeChange, theme } from "../ui/theme.js";
 import { axisLayout, featureAxis, makeAxis, placeOf, shareOf, spansOf, valueFromShare } from "./axes.js";
-import { cellText, mapLegend, mapSummary, mapTable } from "./describe.js";
+import { cellText, legendTraces, mapLegend, mapSummary, mapTable } from "./describe.js";
 import { marksOf, pointsTrace } from "./points.js";
 import { paint, scaleOf, sizedContext, valueAt } from "./raster.js";
 
@@ -24,6 +24,12 @@ import { paint, scaleOf, sizedContext, valueAt } from "./raster.js";
 const MARGIN = { l: 46, r: 1, t: 6, b: 38 };
 const REACH = 8;
 const asPercent = (/** @type {number} */ share) => `${100 * clamp(share, 0, 1)}%`;
+
+/** @param {MapSpec} spec */
+function scaleFor({ dataset, map, signed, range }) {
+  const scale = scaleOf(dataset, map, signed);
+  return { ...scale, range: range ?? scale.range };
+}
 
 /**
  * @param {string} title names the map to screen readers and in downloads
@@ -59,13 +65,12 @@ export function createMap(title, height) {
   /** @param {MapSpec} next */
   function draw(next) {
     spec = next;
-    const { dataset, map, mask, signed, weights, targets } = next;
+    const { dataset, map, mask, weights, targets } = next;
     const recolored = cellsChanged(map, mask, theme(), `${next.range}`);
     const curve = isCurve() && map;
     const replotted = pointsChanged(dataset, map.x_feature, map.y_feature, curve, weights, targets, theme());
     if (!recolored && !replotted) return;
-    const scale = scaleOf(dataset, map, signed);
-    scale.range = next.range ?? scale.range;
+    const scale = scaleFor(next);
     if (curve) sizedContext(canvas, 1, 1);
     else if (recolored) paint(canvas, map, scale, { mask });
     if (replotted) drawPoints(next, scale.range);
@@ -87,7 +92,7 @@ export function createMap(title, height) {
     const traces = [pointsTrace(next, marks)];
     if (isCurve()) {
       const line = { color: theme().accent, width: 2.5, shape: "hvh" };
-      traces.push({ type: "scatter", mode: "lines", x: map.x, y: map.x.map((_, at) => valueAt(map, at)), line });
+      traces.push({ type: "scatter", mode: "lines", showlegend: false, x: map.x, y: map.x.map((_, at) => valueAt(map, at)), line });
     }
     const layout = { xaxis: axisLayout(axes[0], false), yaxis: axisLayout(axes[1], true) };
     plot.draw({ traces, layout: { ...layout, margin: MARGIN, showlegend: false } });
@@ -167,13 +172,15 @@ export function createMap(title, height) {
     const onPaper = { xref: "paper", yref: "paper" };
     const [x, y] = sharesOf(query);
     const dot = { xsizemode: "pixel", ysizemode: "pixel", xanchor: x, yanchor: y, x0: -7, x1: 7, y0: -7, y1: 7 };
-    return plot.image(format, {
+    const layout = {
+      showlegend: true,
       width: 720,
       height: 600,
       margin: { l: 60, r: 16, t: 16, b: 52 },
       images: [{ ...onPaper, source: large.toDataURL(), x: 0, y: 1, sizex: 1, sizey: 1, sizing: "stretch", layer: "below" }],
       shapes: x === null || y === null ? [] : [{ ...onPaper, ...dot, type: "circle", line: { color: theme().ink, width: 3 } }],
-    });
+    };
+    return plot.image(format, layout, spec && legendTraces(spec, scaleFor(spec)));
   }
 
   area.addEventListener("pointermove", (event) => {

@@ -47,6 +47,7 @@ export function pointsTrace({ dataset, map, weights, targets }, marks) {
   return {
     type: "scatter",
     mode: "markers",
+    showlegend: false,
     x: marks.map(({ x }) => x),
     y: marks.map(({ y }) => y),
     marker: {

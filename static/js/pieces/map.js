@@ -5,7 +5,7 @@ import { createMap } from "../maps/map.js";
 import { steerQuery } from "../maps/steer.js";
 import { fill, h, setAttributes, setText, show, watcher } from "../ui/dom.js";
 import { segmentedField } from "../ui/fields.js";
-import { capitalized, count } from "../ui/format.js";
+import { capitalized, count, plural } from "../ui/format.js";
 
 /** Two bare axes, to draw the first points on. @type {PackedMap} */
 const BLANK = {
@@ -39,10 +39,13 @@ export function mount(root, lab) {
   /** @param {Frame} frame */
   function notes(frame) {
     const { dataset } = frame;
-    const fixed = lab.options.locked?.includes("point");
+    const fixed = lab.tool || lab.options.locked?.includes("point");
+    const axes = [frame.x_feature, frame.y_feature ?? frame.x_feature];
+    const unplaced = dataset.rows.filter(({ values }) => axes.some((at) => values[at] === null)).length;
     const facts = [
       sliceNote(frame),
       dataset.thinned && `Showing ${count(dataset.rows.length)} of ${count(dataset.n_rows)} rows.`,
+      unplaced && `Not drawn, for a missing value: ${plural(unplaced, "row")}.`,
       mode() !== "model" && sampleNote(frame),
     ];
     return facts.filter(Boolean).join(" ") || `${fixed ? "" : "Drag the query. "}${shadingNote(frame)}`;

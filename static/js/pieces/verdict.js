@@ -34,17 +34,20 @@ function paintTally(canvas, frame, votes) {
   }
 }
 
-/** The leading classes, in their own order. @param {Frame} frame @param {Verdict} verdict */
+/** A few classes keep their own order; of many, the leaders come first. @param {Frame} frame @param {Verdict} verdict */
 function classShares({ dataset, combine, method }, { vote_counts: counts, vote_fractions: fractions }) {
   if (!fractions || method === "tree") return null;
-  const leaders = [...fractions.keys()].sort((one, other) => fractions[other] - fractions[one]).slice(0, MOST_CLASSES);
-  return leaders
-    .sort((one, other) => one - other)
-    .map((at) => {
-      const share = percent(fractions[at]);
-      const figure = combine === "vote" && counts ? `${count(counts[at])} (${share})` : share;
-      return h("span", {}, classGlyph(at), h("span", {}, dataset.classes?.[at]), h("b", {}, figure));
-    });
+  const all = [...fractions.keys()];
+  if (all.length > MOST_CLASSES) all.sort((one, other) => fractions[other] - fractions[one]);
+  const rest = all.length > MOST_CLASSES ? all.splice(MOST_CLASSES - 1) : [];
+  /** @param {Child} glyph @param {string | undefined} label @param {number[]} classes */
+  function entry(glyph, label, classes) {
+    const total = (/** @type {number[]} */ amounts) => classes.reduce((sum, at) => sum + amounts[at], 0);
+    const share = percent(total(fractions ?? []));
+    const figure = combine === "vote" && counts ? `${count(total(counts))} (${share})` : share;
+    return h("span", {}, glyph, h("span", {}, label), h("b", {}, figure));
+  }
+  return [all.map((at) => entry(classGlyph(at), dataset.classes?.[at], [at])), rest.length > 0 && entry(null, `${rest.length} others`, rest)];
 }
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */

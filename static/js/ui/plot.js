@@ -86,11 +86,12 @@ export function createPlot(element, config) {
      * A data URL of the chart on a solid ground.
      * @param {ImageFormat} format
      * @param {Record<string, any>} [layout] changes for the file
+     * @param {object[]} [more] further traces for the file
      * @returns {Promise<string>}
      */
-    async image(format, layout) {
+    async image(format, layout, more = []) {
       const dressed = themedLayout({ ...figure?.layout, paper_bgcolor: theme().panel, ...layout });
-      const file = { data: figure?.traces, layout: dressed, config: CONFIG };
+      const file = { data: [...(figure?.traces ?? []), ...more], layout: dressed, config: CONFIG };
       const { width, height } = { ...size, ...layout };
       return (await loadPlotly()).toImage(file, { format, width, height, scale: format === "png" ? 2 : 1 });
     },

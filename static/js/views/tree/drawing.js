@@ -95,7 +95,7 @@ export function drawTree(frame, order, lit) {
       !isLeaf &&
         svg(
           "g",
-          { class: children.length ? "fold open" : "fold", transform: `translate(0 ${HEIGHT + 9})` },
+          { class: "fold", opacity: children.length ? 0 : 1, transform: `translate(0 ${HEIGHT + 9})` },
           svg("rect", { x: -15, y: -12, width: 30, height: 30, fill: "transparent" }),
           svg("circle", { r: 6.5, fill: panel, stroke: children.length ? line : muted }),
           svg("path", { d: children.length ? "M-3 0h6" : "M-3 0h6M0-3v6", stroke: ink }),

@@ -1,0 +1,110 @@
+// Scores by tree count, and which trees go wrong on which rows.
+import { isBoosted, modelName } from "../../core/wording.js";
+import { createChart } from "../../ui/chart.js";
+import { h } from "../../ui/dom.js";
+import { count, number, percent, plural } from "../../ui/format.js";
+import { signedColor, theme, tint } from "../../ui/theme.js";
+
+const NAMES = /** @type {const} */ ([["train", "Training"], ["oob", "Out of bag"], ["test", "Test"]]);
+
+/** @param {Metric} metric @param {Score} score */
+export const scoreText = (metric, score) => (metric === "r2" ? number(score, 3) : percent(score, 1));
+
+export const scoreAxis = (/** @type {Metric} */ metric) =>
+  metric === "r2" ? { title: { text: "R²" } } : { title: { text: "Accuracy" }, tickformat: ".1~%" };
+
+/** @param {Scores} scores */
+export const headline = (scores) => [
+  h("span", {}, scoreAxis(scores.metric).title.text),
+  NAMES.map(([key, name]) => scores[key] !== null && h("span", {}, `${name} `, h("b", {}, scoreText(scores.metric, scores[key])))),
+];
+
+/** @param {Scores} scores @param {Frame} frame @returns {ChartSpec} */
+function curveSpec(scores, frame) {
+  const { metric, curve, single_trees: single, oob_unscored: unscored } = scores;
+  const { accent, ink, muted } = theme();
+  const lines = { train: { color: muted, dash: "dot" }, oob: { color: ink, width: 1.25 }, test: { color: accent, width: 3 } };
+  const x = curve.n_trees;
+  const drawn = NAMES.filter(([key]) => curve[key]);
+  const unit = isBoosted(frame) ? "Rounds" : "Trees";
+  const cloud = single && { name: "One tree", x, y: single.scores, mode: "markers", marker: { color: accent, opacity: 0.35, size: 5 } };
+  const judge = single?.on ?? "test";
+  return {
+    traces: [
+      ...(cloud ? [cloud] : []),
+      ...drawn.map(([key, name]) => ({ name, x, y: curve[key], mode: x.length > 12 ? "lines" : "lines+markers", line: lines[key] })),
+    ],
+    layout: { showlegend: true, hovermode: "x unified", xaxis: { title: { text: unit }, ...(x.length < 8 && { dtick: 1 }) }, yaxis: scoreAxis(metric) },
+    summary: [
+      single && x.length > 1 && `${judge === "test" ? "On the test rows" : "Out of bag"}, one tree averages ${scoreText(metric, single.mean)} and the ${modelName(frame)} scores ${scoreText(metric, scores[judge])}.`,
+      !single && "A boosted tree only corrects the others, so it has no score of its own.",
+      unscored && `Every tree drew ${plural(unscored, "row")}, which the out-of-bag score leaves out.`,
+      ...scores.notes,
+    ].filter(Boolean).join(" "),
+    table: () => ({
+      columns: [unit, ...drawn.map(([, name]) => name), ...(curve.oob_rows ? ["Rows out of bag"] : []), ...(single ? ["That tree alone"] : [])],
+      rows: x.map((trees, at) => [
+        trees,
+        ...[...drawn.map(([key]) => curve[key]), curve.oob_rows, single?.scores].flatMap((column) => (column ? [column[at] ?? "–"] : [])),
+      ]),
+    }),
+  };
+}
+
+/** @param {Lab} lab */
+export function createCurve(lab) {
+  const chart = createChart("Score by tree count", 300);
+  chart.on("plotly_click", ({ points: [{ x }] }) => lab.set({ tree: (x - 1) * (lab.frame?.trees_per_round ?? 1) + 1 }));
+  return {
+    element: chart.element,
+    draw: (/** @type {Scores} */ scores, /** @type {Frame} */ frame) => chart.draw(() => curveSpec(scores, frame)),
+  };
+}
+
+/** @param {Mistakes} mistakes @param {Frame} frame @returns {ChartSpec} */
+function mistakesSpec({ rows, trees, errors, model_errors: whole, cumulative, thinned }, frame) {
+  const { accent, ink } = theme();
+  const { classes, n_test_rows: total } = frame.dataset;
+  const sizes = errors.flat().map(Math.abs).sort((a, b) => a - b);
+  const reach = sizes[Math.floor(0.98 * (sizes.length - 1))] || 1;
+  const colors = (/** @type {string} */ wrong) => (classes
+    ? { zmin: 0, zmax: 1, colorscale: [[0, tint(accent, 0.06)], [1, wrong]] }
+    : { zmin: -reach, zmax: reach, colorscale: [-1, 0, 1].map((side) => [(side + 1) / 2, signedColor(side, 1)]) });
+  const line = cumulative ? "Round" : "Tree";
+  const grid = { type: "heatmap", x: rows.map(String), showscale: false, hovertemplate: "Test row %{x}, %{y}: error %{z:.3~g}<extra></extra>" };
+  const wrong = whole.filter(Boolean).length;
+  const outvoted = whole.filter((error, at) => !error && errors.some((each) => each[at])).length;
+  const name = modelName(frame);
+  return {
+    traces: [
+      { ...grid, ...colors(accent), y: trees, z: errors },
+      { ...grid, ...colors(ink), y: ["All"], z: [whole], yaxis: "y2" },
+    ],
+    layout: {
+      xaxis: { type: "category", anchor: "y2", showticklabels: false, ticks: "", showgrid: false, title: { text: "Test rows, hardest first" } },
+      yaxis: { domain: [0.1, 1], autorange: "reversed", showgrid: false, title: { text: line }, ...(trees.length < 8 && { dtick: 1 }) },
+      yaxis2: { domain: [0, 0.07], showgrid: false },
+    },
+    summary: [
+      classes ? `A filled cell is a mistake. The ${name} gets ${count(wrong)} of ${plural(rows.length, "row")} wrong.` : "Orange is too high and blue too low.",
+      cumulative ? "Each line is the model after that round." : classes && trees.length > 1 && `On ${count(outvoted)} more, the trees that err are outvoted.`,
+      thinned && `Drawn: an even sample of ${plural(trees.length, line.toLowerCase())} and ${count(rows.length)} of ${plural(total, "row")}.`,
+    ].filter(Boolean).join(" "),
+    table: () => ({
+      columns: ["Test row", "Whole model", ...trees.map((tree) => `${line} ${tree}`)],
+      rows: rows.map((row, at) => [row, whole[at], ...errors.map((each) => each[at])]),
+    }),
+  };
+}
+
+/** @param {Lab} lab */
+export function createMistakes(lab) {
+  const chart = createChart("Mistakes, row by row", 300);
+  chart.on("plotly_click", ({ points: [{ y }] }) => y > 0 && lab.set({ tree: (y - 1) * (lab.frame?.trees_per_round ?? 1) + 1 }));
+  lab.feed(
+    chart.element,
+    () => ({ path: "mistakes", params: lab.modelParams() }),
+    (mistakes, frame) => chart.draw(() => mistakesSpec(mistakes, frame)),
+  );
+  return chart.element;
+}

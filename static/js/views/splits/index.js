@@ -1,0 +1,106 @@
+// Every split that one node could have made, and the arithmetic of any of them.
+import { candidatesPhrase, sizePhrase, treeName } from "../../core/wording.js";
+import { button, fill, h, setAttributes, show, watcher } from "../../ui/dom.js";
+import { sliderField } from "../../ui/fields.js";
+import { capitalized, clamp, number } from "../../ui/format.js";
+import { arithmetic } from "./arithmetic.js";
+import { createFeatureList } from "./features.js";
+import { createGains } from "./gains.js";
+
+export const lede = () =>
+  "A node takes the highest peak among its candidate features, even when another feature has a higher one.";
+
+/** @param {Frame} frame @param {Splits} splits */
+function story(frame, { tree, node, winner, best, excluded, notes }) {
+  const cut = (/** @type {Cut} */ { rule, gain }) => [h("b", {}, rule), `, with a gain of ${number(gain)}`];
+  const drew = node.candidates?.length !== 0 && ` ${capitalized(candidatesPhrase(frame, node.candidates))}.`;
+  return [
+    `${treeName(frame, tree)}, node ${node.node}: ${sizePhrase(node)}.`, drew,
+    winner ? [" It asks ", cut(winner), "."] : [" ", h("b", {}, "It is a leaf."), ` ${node.reason}`],
+    excluded && [" The draw excluded a better split: ", cut(excluded), "."],
+    !winner && !excluded && best && [" It could have asked ", cut(best), "."],
+    notes.map((note) => ` ${note}`),
+  ];
+}
+
+/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+export function mount(root, lab) {
+  /** @type {{splits: Splits, frame: Frame} | undefined} */
+  let shown;
+  /** The root stands in for a node that this tree lacks. @param {Frame} frame */
+  const pickedNode = ({ tree }) => (Number(lab.integer("node")) < (tree?.n_nodes ?? 0) ? Number(lab.integer("node")) : 0);
+  const goTo = (/** @type {number | null} */ node) => lab.set({ node, cut: null });
+
+  /** The link's `cut` is tree_node_feature_threshold, and holds at that node alone. @param {Splits} splits */
+  function chosen(splits) {
+    const [tree, node, feature, threshold] = (lab.link.get("cut") ?? "").split("_").map(Number);
+    const here = tree === splits.tree && node === splits.node.node && splits.features[feature];
+    if (here && Number.isFinite(threshold)) return { feature, threshold };
+    return splits.winner ?? splits.best ?? peak(splits.features[0]);
+  }
+  const peak = (/** @type {FeatureGains} */ { feature, best, thresholds, values }) =>
+    best ?? { feature, threshold: thresholds[0] ?? values[0] ?? 0 };
+  /** @param {{feature: number, threshold: number}} cut */
+  const choose = ({ feature, threshold }, live = false) =>
+    lab.set({ cut: [shown?.splits.tree, shown?.splits.node.node, feature, threshold].join("_") }, live);
+
+  /** @param {string} label @param {number} minimum @param {(value: number) => void} go */
+  const box = (label, minimum, go) =>
+    sliderField({ label, minimum, maximum: 1e6, whole: true, boxOnly: true, onChange: (value) => go(value ?? minimum) });
+  const treeBox = box("Tree number", 1, (tree) => lab.set({ tree: Math.min(tree, lab.frame?.n_trees ?? 1), cut: null }));
+  const nodeBox = box("Node", 0, (node) => goTo(Math.min(node, (shown?.splits.n_nodes ?? 1) - 1)));
+  const ways = /** @type {const} */ (["parent", "left", "right"]);
+  const steps = ["↑ Parent", "↙ Left child", "↘ Right child"].map((label, at) =>
+    button(label, () => {
+      const next = shown?.splits.node[ways[at]];
+      if (next != null) goTo(next);
+    }),
+  );
+  const gains = createGains(choose);
+  const list = createFeatureList((feature) => choose(peak(feature)));
+  const [words, sums] = [h("p", { class: "story" }), h("div", { class: "sums" })];
+  const body = h("div", { class: "columns", hidden: true }, h("div", {}, gains.element, sums), list.element);
+  fill(root, h("div", { class: "pickers-row" }, treeBox.element, nodeBox.element, h("div", { class: "chips" }, steps)), words, body);
+
+  lab.feed(
+    root,
+    (frame) => {
+      const cuts = clamp(Math.round(6000 / frame.dataset.features.length), 12, 400);
+      const path = `trees/${frame.picked}/nodes/${pickedNode(frame)}/splits`;
+      return frame.tree ? { path, params: lab.modelParams({ max_cuts: cuts }) } : null;
+    },
+    (/** @type {Splits} */ splits, frame) => {
+      shown = { splits, frame };
+      fill(words, story(frame, splits));
+      steps.forEach((step, at) => setAttributes(step, { "aria-disabled": splits.node[ways[at]] === null }));
+      show(body, splits.n_rows);
+      lab.refresh();
+    },
+  );
+  lab.feed(
+    sums,
+    (frame) => {
+      // A cut means nothing until the gains of this very node and model have come.
+      const current = shown && JSON.stringify(shown.frame.settings) === JSON.stringify(frame.settings);
+      if (!shown || !current) return null;
+      const { tree, node } = shown.splits;
+      const { feature, threshold } = chosen(shown.splits);
+      return { path: `trees/${tree}/nodes/${node.node}/trial`, params: lab.modelParams({ feature, threshold }) };
+    },
+    (trial, frame) => fill(sums, arithmetic(frame, trial)),
+  );
+
+  const [featureChanged, cutChanged] = [watcher(), watcher()];
+  return {
+    needs: () => ["tree"],
+    update(frame) {
+      treeBox.set(frame.picked);
+      nodeBox.set(pickedNode(frame));
+      if (!shown) return;
+      const { splits } = shown;
+      const { feature, threshold } = chosen(splits);
+      if (featureChanged(splits, feature)) list.draw(shown.frame, splits, feature);
+      if (cutChanged(splits, feature, threshold)) gains.draw(shown.frame, splits, feature, threshold);
+    },
+  };
+}

@@ -4,10 +4,15 @@ import argparse
 import copy
 import os
 import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from app import keys
 from app.config import Config
 
 SERVER_OPTIONS = {
@@ -25,8 +30,15 @@ def main(arguments: list[str] | None = None) -> None:
     serving = commands.add_parser("serve", help="run the lab and its API")
     add_server_options(serving)
     serving.set_defaults(run=lambda options: serve(read_config(options)))
+    opening = commands.add_parser("open", help="show a saved model in the lab")
+    opening.add_argument("file", type=Path, help="from Model.save or the lab's model download")
+    opening.add_argument("--host", help=SERVER_OPTIONS["host"])
+    opening.add_argument("--port", default="0", help="the port to listen on (default: a free one)")
+    opening.add_argument("--no-browser", action="store_true", help="only print the link")
+    opening.set_defaults(run=open_model)
     compiling = commands.add_parser("compile", help="compile the engine ahead of the first start")
     compiling.set_defaults(run=lambda _: compile_engine())
+    keys.register(commands)
     options = parser.parse_args(arguments)
     options.run(options)
 
@@ -39,7 +51,7 @@ def add_server_options(parser: argparse.ArgumentParser) -> None:
 def read_config(options: argparse.Namespace) -> Config:
     """Options go through the environment, which is how worker processes get them too."""
     for name in SERVER_OPTIONS:
-        if (value := getattr(options, name)) is not None:
+        if (value := getattr(options, name, None)) is not None:
             os.environ[f"FORESTLAB_{name.upper()}"] = value
     try:
         return Config()
@@ -54,6 +66,27 @@ def compile_engine() -> None:
     if not is_compiled():
         print("Compiling the engine. This happens once, and takes about 20 seconds.", flush=True)
         warm_up()
+
+
+def open_model(options: argparse.Namespace) -> None:
+    from app.local import LocalLab
+    from forest_core.errors import ForestError
+
+    config = read_config(options)
+    try:
+        payload = options.file.read_bytes()
+        compile_engine()
+        lab = LocalLab(config)
+        link = lab.add(payload)
+    except (OSError, ForestError) as error:
+        sys.exit(f"forestlab: {error}")
+    del payload
+    print(f"{link}\nPress Ctrl+C to stop.", flush=True)
+    if not options.no_browser:
+        # A browser in the terminal would not return until it was closed.
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        lab.run()
 
 
 def serve(config: Config) -> None:

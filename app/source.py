@@ -9,13 +9,15 @@ import numpy as np
 
 from app.errors import Refusal
 from app.settings import RECIPE_SETTINGS
-from app.uploads.store import Store, is_upload_id
+from app.uploads.store import Kind, Store, is_upload_id, unreadable
 from app.uploads.stored import load_dataset
 from forest_core.alterations import add_columns, apply_edits
 from forest_core.arrays import Floats
 from forest_core.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.examples import EXAMPLES, Example
+from forest_core.exchange.context import Context
+from forest_core.exchange.reading import read_model
 from forest_core.model import Model
 
 Range = tuple[float, float]
@@ -42,12 +44,18 @@ class Source:
     def nbytes(self) -> int:
         """Training rows are held three times over: as values, as levels and as distinct values."""
         rows = 3 * self.train.X.nbytes + (self.test.X.nbytes if self.test else 0)
-        return rows + (2 * self.imported.trees.nbytes if self.imported else 0)
+        if self.imported is None:
+            return rows
+        samples = self.imported.samples
+        return rows + 2 * self.imported.trees.nbytes + (0 if samples is None else samples.nbytes)
 
     @cached_property
     def ranges(self) -> list[Range]:
         """The span to draw of each feature. Drawing points does not move the axes."""
         ranges = list(self.train.ranges)
+        if self.imported and self.imported.context.ranges:
+            kept = zip(self.train.features, ranges, self.imported.context.ranges, strict=True)
+            return [own if feature.categories else saved for feature, own, saved in kept]
         n_original = self.train.n_features - len(self.settings.get("add_column", ()))
         if self.unedited is not None:
             ranges[:n_original] = self.unedited.ranges
@@ -78,10 +86,43 @@ def builtin_source(given: Mapping[str, Any]) -> Source:
     return Source(example, *example.load(), settings)
 
 
+def stored_source(store: Store, kind: Kind, id: str) -> Source:
+    if kind == "datasets":
+        return uploaded_source(store, id)
+    payload = store.get(kind, id)
+    try:
+        return model_source(read_model(payload), id)
+    except ForestError as error:
+        if isinstance(error, Refusal):  # the client has gone
+            raise
+        raise unreadable(kind) from error
+
+
+def model_source(model: Model, id: str) -> Source:
+    context = model.context
+    rows = model.data, context.test
+    example = Example(
+        id, context.title, context.description, lambda: rows, context.credit,
+        model.settings.method, point=context.point, axes=context.axes,
+    )  # fmt: skip
+    return Source(example, *rows, {"model": id}, context.notes, uploaded=True, imported=model)
+
+
+def source_context(source: Source) -> Context:
+    """What a saved model needs in order to open as this source does."""
+    example = source.example
+    return Context(
+        example.title, example.description, example.credit, source.notes, source.test,
+        tuple(source.point.tolist()), example.axes, tuple(source.ranges),
+    )  # fmt: skip
+
+
 def uploaded_source(store: Store, id: str) -> Source:
     stored = load_dataset(store, id)
     rows = stored.train, stored.test
-    example = Example(id, stored.title, "Uploaded data.", lambda: rows, seed=0)
+    example = Example(
+        id, stored.title, "Uploaded data. Anyone with this link can see it.", lambda: rows, seed=0
+    )
     return Source(example, *rows, {"dataset": id}, stored.notes, uploaded=True)
 
 

@@ -1,7 +1,9 @@
 """A trained model of any method: its trees, and how their leaves add up to a prediction."""
 
+import os
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +14,7 @@ from forest_core.arrays import Floats, Integers
 from forest_core.coding import code_rows
 from forest_core.dataset import Dataset
 from forest_core.errors import ForestError
+from forest_core.exchange.context import Context, Origin
 from forest_core.kernels.layout import Terms
 from forest_core.kernels.walker import add_up_trees, find_leaves
 from forest_core.maps import Range, VoteMap, make_grid, paint_model
@@ -39,12 +42,15 @@ class Model:
     trees: Trees
     start: Floats  # (n_columns,) 0 except in gradient boosting
     tree_weights: Floats | None = None  # AdaBoost
-    imported: bool = False  # grown by another library, so the seed replays nothing
+    origin: Origin | None = None  # if another library grew the trees
     samples: Integers | None = None  # if imported: (n_trees, n_draws) rows drawn, where recorded
+    context: Context = field(default_factory=Context)
     _whole: "Model | None" = field(default=None, repr=False)  # the model that this is a part of
     _terms: dict[Combine, Terms] = field(default_factory=dict, init=False, repr=False)
 
     def __repr__(self) -> str:
+        if self.origin:
+            return f"Model({self.origin.estimator}, n_trees={self.settings.n_trees})"
         settings = self.settings.in_force(self.data).items()
         return f"Model({', '.join(f'{name}={value!r}' for name, value in settings)})"
 
@@ -78,6 +84,12 @@ class Model:
         grid = make_grid(self.data, resolution, x_feature, y_feature, held, x_range, y_range)
         return paint_model(self, grid, tree)
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model and its training rows as JSON, for `load` and for the lab."""
+        from forest_core.exchange.writing import write_model  # which itself imports this module
+
+        Path(path).write_bytes(write_model(self))
+
     def tree(self, number: int) -> Tree:
         """One tree, numbered from 1."""
         if not isinstance(number, int | np.integer) or not 1 <= number <= self.n_trees:
@@ -104,6 +116,11 @@ class Model:
             return self
         settings = replace(self.settings, voting=voting)
         return replace(self, settings=settings, _whole=self._whole or self)
+
+    @property
+    def imported(self) -> bool:
+        """Whether another library grew the trees, so that the seed replays nothing."""
+        return self.origin is not None
 
     @property
     def n_trees(self) -> int:
@@ -148,6 +165,11 @@ class Model:
         columns = np.arange(len(trees), dtype=np.int32) % self.trees_per_round
         return Terms(one_each, np.repeat(columns, np.diff(trees.first_node)), value)
 
+    def walking_seconds(self, n_rows: int) -> float:
+        """An estimate that holds however deep the trees are, unlike one from settings alone."""
+        longest = int((self._whole or self).trees.depths[: self.n_trees].sum())
+        return max(cost.walking_seconds(self.data, self.settings, n_rows), 2e-9 * n_rows * longest)
+
     def totals(self, rows: Floats) -> Floats:
         """(n_rows, n_columns): vote counts, summed shares or means, or boosting's raw scores."""
         totals = np.tile(self.start, (len(rows), 1))
@@ -187,7 +209,13 @@ class Model:
         if self.data.n_classes == 2:
             totals = np.concatenate([np.zeros_like(totals), totals], axis)
         odds: Floats = np.exp(totals - totals.max(axis, keepdims=True))
-        return odds / odds.sum(axis, keepdims=True)
+        fractions = odds / odds.sum(axis, keepdims=True)
+        if self.imported:
+            # scikit-learn decides by the scores, which can differ where their fractions do not.
+            np.nextafter(
+                fractions, 0, out=fractions, where=totals < totals.max(axis, keepdims=True)
+            )
+        return fractions
 
     def evaluate(self, rows: Floats) -> Floats:
         """(n_rows, n_classes) fractions, or (n_rows, 1) numbers."""
@@ -197,8 +225,13 @@ class Model:
         """Class positions, where a tie up to rounding goes to the lowest; or the numbers."""
         if not self.data.classes:
             return outputs.squeeze(axis)
-        exact = self.combine == "vote" or self.imported
-        decisions: Integers = (outputs if exact else outputs.round(12)).argmax(axis)
+        # Rows are summed in scikit-learn's order and so match it to the bit; painted maps do not.
+        exact = self.combine == "vote" or (self.imported and outputs.ndim <= 2)
+        outputs = outputs if exact else outputs.round(12)
+        if self.imported and self.combine == "sum" and self.data.n_classes == 2:
+            outputs = np.flip(outputs, axis)  # it gives a score of 0 to the second class
+            return np.asarray(1 - outputs.argmax(axis))
+        decisions: Integers = outputs.argmax(axis)
         return decisions
 
     def draw_counts(self, trees: range | None = None) -> Integers | None:

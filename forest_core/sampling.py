@@ -31,7 +31,9 @@ def drawn_rows(model: "Model", tree: int) -> Integers | None:
 
 def is_sampled(model: "Model") -> bool:
     """Whether trees can have left rows out."""
-    return model.settings.bootstrap or model.settings.subsample < 1
+    # Another library may also have set rows aside, to stop early or for having no weight.
+    set_aside = model.imported and model.trees.nodes.rows[0] < model.data.n_rows
+    return model.settings.bootstrap or model.settings.subsample < 1 or bool(set_aside)
 
 
 def _replay(model: "Model", trees: range) -> tuple[Integers, Integers]:

@@ -12,7 +12,6 @@ from forest_core.arrays import Floats, Integers
 from forest_core.coding import code_rows, decode_value
 from forest_core.errors import ForestError
 from forest_core.kernels.layout import LEAF, STOP_REASONS
-from forest_core.kernels.outline import outline_tree
 from forest_core.kernels.stream import replay_candidates
 from forest_core.rules import comparison_text, list_text, threshold_text
 from forest_core.sampling import drawn_rows
@@ -70,9 +69,7 @@ class Tree:
     @cached_property
     def outline(self) -> Integers:
         """Three rows: each node's parent (-1 at the root), depth, and the end of its subtree."""
-        outline = np.empty((3, self.n_nodes), np.int64)
-        outline_tree(self.model.trees.splits.right[self.root :], outline)
-        return outline
+        return self.model.trees.outline_of(self.number - 1)
 
     @property
     def depth(self) -> int:
@@ -236,7 +233,8 @@ class Tree:
             case "max_depth":
                 return f"It is at the depth limit of {settings.max_depth}."
             case "too_small":
-                return f"It has too few draws for two leaves of {settings.min_samples_leaf}."
+                counted = "distinct rows" if self.model.imported else "draws"
+                return f"It has too few {counted} for two leaves of {settings.min_samples_leaf}."
             case "no_gain":
                 return "No allowed split on its candidate features lowers impurity."
         return "The model does not record why it stopped."
@@ -245,6 +243,6 @@ class Tree:
 def tidy_counts(weights: Floats) -> list[Any]:
     """Class weights as lists: whole numbers where they are counts of draws."""
     whole = weights.round()
-    if np.abs(weights - whole).max(initial=0) < 1e-6:
+    if np.abs(weights - whole).max(initial=0) < 1e-6 and whole.any(axis=-1).all():
         return list(whole.astype(np.int64).tolist())
     return list(weights.clip(0).tolist())

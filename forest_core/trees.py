@@ -9,6 +9,7 @@ import numpy as np
 
 from forest_core.arrays import Floats, Integers
 from forest_core.kernels.layout import Nodes, Plot, Shares, Splits
+from forest_core.kernels.outline import outline_tree
 
 Arrays = TypeVar("Arrays", Splits, Nodes, Shares)
 
@@ -47,6 +48,28 @@ class Trees:
     @cached_property
     def tree_of_node(self) -> Integers:
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.first_node))
+
+    @cached_property
+    def depths(self) -> Integers:
+        """Each tree's longest path."""
+        depths: Integers = np.maximum.reduceat(self.outline()[0], self.roots)
+        return depths
+
+    def outline(self) -> tuple[Integers, Integers]:
+        """Each node's depth, and the position in these arrays after the last node under it."""
+        depth, end = np.empty((2, self.n_nodes), np.int32)
+        for tree in range(len(self)):
+            root, stop = self.first_node[tree : tree + 2]
+            outline = self.outline_of(tree)
+            depth[root:stop], end[root:stop] = outline[1], outline[2] + root
+        return depth, end
+
+    def outline_of(self, tree: int) -> Integers:
+        """Three rows: each node's parent (-1 at the root), depth, and the end of its subtree."""
+        root, stop = self.first_node[tree : tree + 2]
+        outline = np.empty((3, stop - root), np.int64)
+        outline_tree(self.splits.right[root:], outline)
+        return outline
 
     def class_weights(self, nodes: Integers, n_classes: int) -> Floats:
         """(len(nodes), n_classes): the weight of each class in the given leaves; 0 elsewhere."""

@@ -1,0 +1,79 @@
+"""Showing a model of one's own, from the command line or in a notebook. Nothing is kept on disk."""
+
+import secrets
+import socket
+import threading
+from dataclasses import dataclass
+from functools import cache
+from html import escape
+
+import uvicorn
+
+from app.config import Config
+from app.main import create_app
+from app.uploads.models import PAGE_LIMITS
+from app.uploads.store import Store
+from forest_core.exchange.reading import read_model
+from forest_core.exchange.writing import write_model
+from forest_core.model import Model
+from forest_core.warming import warm_up
+
+# The files and the memory are the user's own, so they have no quota.
+PLENTY_MB = 2**30
+
+
+class LocalLab:
+    """A server on a socket that listens from the start, so a browser can be sent to it at once."""
+
+    def __init__(self, config: Config) -> None:
+        own = {"data_dir": f"memory://{secrets.token_hex(16)}", "access_log": False}
+        self._config = config.model_copy(update=own)
+        self._store = Store(
+            self._config.model_copy(update={"uploads": True, "quota_mb": PLENTY_MB})
+        )
+        family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
+        self._socket = socket.create_server((config.host, config.port), family=family)
+        # Small replies would otherwise wait for an acknowledgement. Connections inherit this.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        host = f"[{config.host}]" if ":" in config.host else config.host
+        self.address = f"http://{host}:{self._socket.getsockname()[1]}/"
+
+    def add(self, payload: bytes) -> str:
+        """Check a model file, and give the link that shows it."""
+        read_model(payload, PAGE_LIMITS)
+        return f"{self.address}?model={self._store.put('models', payload).id}"
+
+    def run(self) -> None:
+        app = create_app(self._config)
+        options = uvicorn.Config(app, log_config=None, ws="none", timeout_graceful_shutdown=1)
+        uvicorn.Server(options).run([self._socket])
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A notebook draws this as the lab. `url` opens it in a tab of its own."""
+
+    url: str
+    height: int
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<iframe src="{escape(self.url)}" title="Forest Lab" width="100%" '
+            f'height="{int(self.height)}" style="border: 0"></iframe>'
+        )
+
+
+def show(model: Model, height: int = 800, port: int = 0) -> Shown:
+    """The lab with this model, served from this process for as long as it runs.
+
+    Any free port is used, unless one is given in order to forward it from another machine.
+    """
+    return Shown(_background_lab(port).add(write_model(model)), height)
+
+
+@cache
+def _background_lab(port: int) -> LocalLab:
+    warm_up()
+    lab = LocalLab(Config(host="127.0.0.1", port=port))
+    threading.Thread(target=lab.run, name="lab", daemon=True).start()
+    return lab

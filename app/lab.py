@@ -78,6 +78,8 @@ class Lab:
         )
 
     def walking_cost(self, n_rows: int) -> Cost:
+        if self.source.imported:
+            return Cost(self.model().walking_seconds(n_rows))
         return Cost(cost.walking_seconds(self.data, self.settings, n_rows))
 
     def map_cost(self, grid: Grid, n_planes: int | None = None) -> Cost:

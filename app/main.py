@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 from fastapi import Depends, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 
-from app import api_docs, embedding, exercise_page, pages, problems, routes
+from app import api_docs, embedding, exercise_page, lesson, pages, problems, routes
 from app.cache import Cache
 from app.config import MEGABYTE, Config
 from app.middleware import CommonHeaders
@@ -62,6 +62,7 @@ def create_app(config: Config | None = None) -> FastAPI:
     pages.install(app)
     embedding.install(app)
     exercise_page.install(app)
+    lesson.install(app)
     problems.install(app)
     app.add_middleware(GZipMiddleware, compresslevel=5)
     app.add_middleware(CommonHeaders, config=config)

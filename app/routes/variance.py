@@ -91,12 +91,10 @@ async def get_variance_maps(
 
     def build() -> VarianceMapsReply:
         fresh = draw_fresh_sets(recipe, n_sets, lab.echo.get("add_column", ()))
-        models = [
-            ModelErrors(
-                one.n_trees, pack(one.variance), one.squared_bias and pack(one.squared_bias)
-            )
-            for one in measure_bias_variance(fresh, lab.settings, grid)
-        ]
+        models = []
+        for one in measure_bias_variance(fresh, lab.settings, grid):
+            bias = None if one.squared_bias is None else pack(one.squared_bias)
+            models.append(ModelErrors(one.n_trees, pack(one.variance), bias))
         caption = maps_caption(models, n_sets, bool(lab.data.classes))
         return VarianceMapsReply(lab.echo, n_sets, models, caption)
 

@@ -16,8 +16,8 @@ from forest_core.model import Model
 from forest_core.settings import Settings
 from forest_core.threads import in_parts
 
-# A block's swaps and their changes should stay in the processor's cache, beside one tree.
-CELLS_PER_BLOCK = 2**16
+# Enough rows to repay fetching a tree, and few enough for their swaps to stay in cache: 2 MB.
+CELLS_PER_BLOCK = 2**18
 MOST_ROWS_PER_BLOCK = 1024
 # Apart from the plain seed's stream, which the data itself may have been drawn from.
 SHUFFLING_STREAM = 0x5AFF1E
@@ -119,17 +119,20 @@ def _predict(model: Model, X: Floats, donors: Floats, counted: Flags) -> tuple[F
         new_room(*X.shape), totals, changes,
     )  # fmt: skip
 
-    def decide(sums: Floats) -> Floats:
-        # `finish` averages over all of the trees, so make up for those that were not counted.
-        return model.decide(model.finish(sums * (model.n_trees / counted.sum(axis=0)), 0), 0)
-
-    swapped = changes[..., : len(donors)].transpose(2, 1, 3, 0) + totals.T[:, None, None]
-    return decide(totals.T), decide(swapped)
+    # `finish` averages over all of the trees, so make up for those that were not counted.
+    scale = model.n_trees / counted.sum(axis=0)
+    own = model.decide(model.finish(totals * scale[:, None]))
+    # On wide data most swaps change nothing, and need no second decision.
+    rows, features = np.nonzero(changes.reshape(*X.shape, -1).any(axis=2))
+    sums = changes[rows, features, :, : len(donors)] + totals[rows, :, None]
+    swapped = np.tile(own, (X.shape[1], len(donors), 1))
+    swapped[features, :, rows] = model.decide(model.finish(sums * scale[rows, None, None], 1), 1)
+    return own, swapped
 
 
 def seconds_per_row(data: Dataset, settings: Settings, repeats: int) -> float:
     """A rough, high estimate of the work for each row scored."""
     walks = 4 + min(data.n_features, cost.typical_depth(data, settings))
     cells = data.n_features * LANES * (2 + data.n_classes)
-    per_pass = walks * cost.walking_seconds(data, settings, 1) + 5e-9 * cells
+    per_pass = walks * cost.walking_seconds(data, settings, 1) + 1e-8 * cells
     return math.ceil(repeats / LANES) * per_pass

@@ -22,4 +22,5 @@ def cloud_chances(
     closeness -= closeness.max(axis=1, keepdims=True)
     densities = np.exp(closeness / max(deviation, SMALLEST_DEVIATION) ** 2)
     chances: Floats = densities.reshape(len(X), len(centres), -1).sum(axis=2) * shares
-    return chances / chances.sum(axis=1, keepdims=True)
+    chances /= chances.sum(axis=1, keepdims=True)
+    return chances

@@ -73,7 +73,7 @@ def _moons_truth(X: Floats, noise: float) -> Floats:
 
 def _spiral_arm(radius: Floats, arm: Integers | int) -> Floats:
     angle = 2.8 * radius + np.pi * arm
-    return radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
 def _spiral(generator: Generator, n_rows: int, noise: float) -> Drawn:

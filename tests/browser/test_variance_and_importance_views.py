@@ -65,7 +65,7 @@ def test_names_are_shown_as_typed(lab, page, api):
     rows = "\n".join(f"{at % 11},{at % 7},{'ab'[at % 11 > 4]}" for at in range(40))
     reply = api.post("datasets", files={"file": ("t.csv", f"R&D <b>5,%{{x}},label\n{rows}")})
     lab.open(f"view=importance&dataset={reply.json()['id']}")
-    ticks = page.locator(".view-importance .ytick").all_text_contents()
+    ticks = page.locator(".view-importance .ytick text").all_text_contents()
     assert [tick.strip() for tick in ticks] == ["R&D <b>5", "%{x}"] * 3
 
 

@@ -13,6 +13,7 @@ from forest_core.analysis.importance import (
     split_counts,
 )
 from forest_core.examples import EXAMPLES
+from forest_core.exchange.scikit_learn import from_sklearn
 from forest_core.training import fit
 
 
@@ -95,3 +96,21 @@ def test_roots_are_those_of_the_whole_models(method):
 def test_many_features_give_a_short_list_that_holds_the_models_own_count():
     assert candidate_counts(3, 2) == [1, 2, 3]
     assert candidate_counts(500, 22) == [1, 2, 4, 8, 16, 22, 32, 64, 128, 256, 500]
+
+
+@pytest.mark.parametrize(
+    ("name", "theirs"),
+    [
+        ("blobs", ensemble.RandomForestClassifier(20, random_state=0)),
+        ("blobs", ensemble.ExtraTreesClassifier(10, criterion="entropy", random_state=0)),
+        ("linear", ensemble.RandomForestRegressor(10, max_features=2, random_state=0)),
+        (
+            "blobs",
+            ensemble.GradientBoostingClassifier(n_estimators=8, subsample=0.7, random_state=0),
+        ),
+    ],
+)
+def test_an_imported_model_keeps_scikit_learns_figures(name, theirs):
+    data, _ = EXAMPLES[name].load()
+    model = from_sklearn(theirs.fit(data.X, data.y), data.X, data.y)
+    assert impurity_importance(model) == pytest.approx(theirs.feature_importances_, abs=1e-12)

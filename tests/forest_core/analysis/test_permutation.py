@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from sklearn import inspection
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
-from sklearn.tree import DecisionTreeRegressor
 
 from forest_core import train
 from forest_core.analysis.permutation import permutation_importance, score_shuffles
 from forest_core.errors import ForestError
 from forest_core.examples import EXAMPLES
+from forest_core.exchange.scikit_learn import from_sklearn
 from forest_core.threads import running
 from forest_core.training import fit
 
@@ -81,9 +81,13 @@ def test_out_of_bag_rows_are_judged_only_by_trees_that_left_them_out(name):
     assert found.score == pytest.approx(plain_score(data, predict(data.X)))
 
 
-def test_the_same_tree_and_shuffles_give_scikit_learns_figures():
-    model, test = example("linear", method="tree", min_samples_leaf=12)
-    theirs = DecisionTreeRegressor(min_samples_leaf=12).fit(model.data.X, model.data.y)
+@pytest.mark.parametrize(
+    ("name", "forest"), [("blobs", RandomForestClassifier), ("linear", RandomForestRegressor)]
+)
+def test_the_same_trees_and_shuffles_give_scikit_learns_figures(name, forest):
+    data, test = EXAMPLES[name].load()
+    theirs = forest(10, random_state=0).fit(data.X, data.y)
+    model = from_sklearn(theirs, data.X, data.y)
     expected = inspection.permutation_importance(theirs, test.X, test.y, random_state=0)
     # scikit-learn shuffles the column that it has already shuffled, by an order shuffled again.
     state = np.random.RandomState(np.random.RandomState(0).randint(2**31))

@@ -28,12 +28,11 @@ const ranked = (values) => [...values.keys()].sort((one, other) => values[other]
  */
 function featureRows(chart, names, chosen) {
   chart.area.style.height = `${Math.max(170, 56 + 26 * chosen.length)}px`;
-  const ticktext = chosen.map((at) => `${escapeLabel(clip(names[at], 22))} `);
+  const ticktext = chosen.map((at) => `${escapeLabel(clip(names[at], 24))} `);
   return { tickvals: [...chosen.keys()], ticktext, range: [chosen.length - 0.5, -0.5], showgrid: false };
 }
 
-/** @param {Lab} lab */
-function createBars(lab) {
+function createBars() {
   const charts = [createChart("Impurity importance", 170), createChart("Permutation importance", 170)];
   const pager = createPager("features", PAGE, (first) => draw(latest, first));
   pager.set(0, 0);
@@ -92,6 +91,7 @@ function createRoots(lab) {
   function draw({ settings, features, max_features: counts, shares, caption }) {
     const order = ranked(features.map((_, at) => shares.reduce((sum, row) => sum + row[at], 0)));
     const chosen = order.slice(0, PAGE);
+    chart.element.style.maxWidth = `${Math.max(440, 180 + 80 * counts.length)}px`;
     const own = Math.max(0, counts.indexOf(settings.max_features));
     chart.draw(() => ({
       traces: [{
@@ -141,7 +141,7 @@ function createAdder(lab) {
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
 export function mount(root, lab) {
-  const [adder, bars, roots] = [createAdder(lab), createBars(lab), createRoots(lab)];
+  const [adder, bars, roots] = [createAdder(lab), createBars(), createRoots(lab)];
   const [rows, verdict] = [h("div"), h("p", { role: "status", style: "margin:4px 0 14px" })];
   const repeats = sliderField({
     label: "Shuffles", help: "How often each column is shuffled.", minimum: 1, maximum: 100, whole: true, boxOnly: true,

@@ -11,14 +11,15 @@ from importlib import metadata
 from pathlib import Path
 
 import brotli
+import minify_html
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries static/ and templates/ inside the package; a checkout has them beside it.
 ROOT = _PACKAGE if (_PACKAGE / "static").is_dir() else _PACKAGE.parent
 
-_STATIC_IMPORT = re.compile(r'^(?:import|export) [^;(]*?from "(\.[^"]+)";', re.MULTILINE)
-# Type annotations and whole-line comments: a fifth of the scripts' weight, of no use to a browser.
-_COMMENT = re.compile(rb"/\*\*\s.*?\*/|^ *// [^\n]*", re.DOTALL | re.MULTILINE)
+_STATIC_IMPORT = re.compile(r'\bfrom ?"(\.[^"]+\.js)"')
+# The minifier keeps comments, so type annotations and whole-line comments are dropped first.
+_COMMENT = re.compile(r"/\*\*\s.*?\*/|^ *// [^\n]*", re.DOTALL | re.MULTILINE)
 # Brotli's best setting would take many seconds over plotly.js.
 _LARGE_BYTES = 2**18
 
@@ -66,9 +67,10 @@ def _read(path: Path) -> Asset:
     content = path.read_bytes()
     if path.suffix != ".js":
         return Asset(content, mimetypes.guess_type(path)[0])
-    # Line breaks stay, so that line numbers in the browser match the source.
-    bare = _COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
-    return Asset(bare, "text/javascript")
+    # The library minifies scripts only within a page, which a closing tag in a string would end.
+    script = _COMMENT.sub("", content.decode()).replace("</script", "<\\/script")
+    page = minify_html.minify(f"<script type=module>{script}</script>", minify_js=True)
+    return Asset(page.partition(">")[2].removesuffix("</script>").encode(), "text/javascript")
 
 
 @lru_cache(maxsize=1)

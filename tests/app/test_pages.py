@@ -75,9 +75,9 @@ def test_an_edit_changes_every_url(tmp_path):
     assert scan_assets(tmp_path).url("b.css") != before
 
 
-def test_scripts_lose_their_annotations_and_keep_their_line_numbers(tmp_path):
-    (tmp_path / "a.js").write_text("/**\n * @param {number} x\n */\nf(/** @type {A} */ (x));\n")
-    assert scan_assets(tmp_path).files["a.js"].content == b"\n\n\nf( (x));\n"
+def test_scripts_lose_their_comments_and_keep_their_text(tmp_path):
+    (tmp_path / "a.js").write_text("/** @type {A} */\n// Why.\nf(`a  ${g(`b  ${c}`)}</script>`);\n")
+    assert scan_assets(tmp_path).files["a.js"].content == rb"f(`a  ${g(`b  ${c}`)}<\/script>`);"
 
 
 def test_own_scripts_and_styles_stay_under_100_kb_compressed():

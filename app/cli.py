@@ -69,13 +69,13 @@ def compile_engine() -> None:
 
 
 def open_model(options: argparse.Namespace) -> None:
-    from app.local import LocalLab
+    from app.local import LocalLab, check
     from forest_core.errors import ForestError
 
     config = read_config(options)
     try:
-        payload = options.file.read_bytes()
         compile_engine()
+        payload = check(options.file.read_bytes())
         lab = LocalLab(config)
         link = lab.add(payload)
     except (OSError, ForestError) as error:

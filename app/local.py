@@ -22,6 +22,11 @@ from forest_core.warming import warm_up
 PLENTY_MB = 2**30
 
 
+def check(payload: bytes) -> bytes:
+    read_model(payload, PAGE_LIMITS)
+    return payload
+
+
 class LocalLab:
     """A server on a socket that listens from the start, so a browser can be sent to it at once."""
 
@@ -39,8 +44,7 @@ class LocalLab:
         self.address = f"http://{host}:{self._socket.getsockname()[1]}/"
 
     def add(self, payload: bytes) -> str:
-        """Check a model file, and give the link that shows it."""
-        read_model(payload, PAGE_LIMITS)
+        """The link that shows a model file which `check` has passed."""
         return f"{self.address}?model={self._store.put('models', payload).id}"
 
     def run(self) -> None:
@@ -68,7 +72,8 @@ def show(model: Model, height: int = 800, port: int = 0) -> Shown:
 
     Any free port is used, unless one is given in order to forward it from another machine.
     """
-    return Shown(_background_lab(port).add(write_model(model)), height)
+    payload = check(write_model(model))
+    return Shown(_background_lab(port).add(payload), height)
 
 
 @cache

@@ -21,6 +21,7 @@ from forest_core.exchange.reading import read_model
 from forest_core.model import Model
 
 Range = tuple[float, float]
+FEW_VALUES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,9 +122,23 @@ def uploaded_source(store: Store, id: str) -> Source:
     stored = load_dataset(store, id)
     rows = stored.train, stored.test
     example = Example(
-        id, stored.title, "Uploaded data. Anyone with this link can see it.", lambda: rows, seed=0
+        id,
+        stored.title,
+        "Uploaded data. Anyone with this link can see it.",
+        lambda: rows,
+        seed=0,
+        axes=_first_axes(stored.train),
     )
     return Source(example, *rows, {"dataset": id}, stored.notes, uploaded=True)
+
+
+def _first_axes(data: Dataset) -> tuple[int, int]:
+    """The first two columns, passing over those whose few values would stack the rows up."""
+    if data.n_features <= 2:
+        return 0, 1
+    stacks = data.ranking.is_category | (np.diff(data.ranking.first_value) <= FEW_VALUES)
+    first, second = np.argsort(stacks, kind="stable")[:2].tolist()
+    return first, second
 
 
 def altered(source: Source, given: Mapping[str, Any]) -> Source:

@@ -37,7 +37,7 @@ class _Layout:
 def read_trees(
     file: Fields, data: Dataset, settings: Settings, imported: bool, allowance: Allowance
 ) -> Trees:
-    layout = _Layout(_read_sizes(file, data, settings))
+    layout = _Layout(_read_sizes(file, data, settings, allowance))
     if layout.n_nodes > LARGEST_COUNT:
         refuse(f"it has more than {LARGEST_COUNT:,} nodes")
     allowance.take(layout.n_nodes * (cost.NODE_BYTES + cost.category_words(data)))
@@ -57,11 +57,11 @@ def read_trees(
     return trees
 
 
-def _read_sizes(file: Fields, data: Dataset, settings: Settings) -> Integers:
+def _read_sizes(file: Fields, data: Dataset, settings: Settings, allowance: Allowance) -> Integers:
     """Estimates of work come from the settings, so the trees must be no more than they allow."""
-    n_trees = settings.n_trees * cost.trees_per_round(data, settings)
-    if settings.method == "adaboost":
-        n_trees = len(file.items("n_nodes", 1, n_trees))
+    most = settings.n_trees * cost.trees_per_round(data, settings)
+    n_trees = file.count("n_trees", 1 if settings.method == "adaboost" else most, most)
+    allowance.take(n_trees * cost.NODE_BYTES)
     return file.integers("n_nodes", n_trees, 1, 2 * cost.most_leaves(data, settings) - 1, np.int64)
 
 

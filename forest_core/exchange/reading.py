@@ -49,10 +49,11 @@ def read_model(payload: bytes, limits: Limits | None = None) -> Model:
         f"Save its first ones with: model.first({allowance.limits.rounds:.0f}).save(path)",
     )  # fmt: skip
     trees = read_trees(file, data, settings, origin is not None, allowance)
+    is_adaboost = settings.method == "adaboost"
     model = Model(
         data, settings, trees,
         start=_read_start(file, data, settings),
-        tree_weights=_read_tree_weights(file, len(trees)) if settings.method == "adaboost" else None,
+        tree_weights=_read_tree_weights(file, len(trees)) if is_adaboost else None,
         origin=origin,
         samples=_read_samples(file.part("samples"), data, len(trees), allowance)
         if origin and settings.bootstrap

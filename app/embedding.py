@@ -5,7 +5,6 @@ from fastapi.responses import HTMLResponse
 
 from app import oembed, pages
 from app.assets import scan_assets
-from app.replies import PRIVATE
 
 router = APIRouter(include_in_schema=False)
 
@@ -17,10 +16,7 @@ def install(app: FastAPI) -> None:
 
 @router.api_route("/embed", methods=["GET", "HEAD"])
 def widget(request: Request) -> HTMLResponse:
-    page = pages.render(request, "embed.html", oembed=oembed.discovery_url(request))
-    # The page repeats its own address, which can hold the secret ID of an upload.
-    page.headers.update(PRIVATE)
-    return page
+    return pages.render(request, "embed.html", oembed=oembed.discovery_url(request))
 
 
 @router.get("/embed.js")

@@ -4,6 +4,7 @@ from fastapi import APIRouter, FastAPI, Request
 from fastapi.responses import HTMLResponse
 
 from app import pages
+from app.oembed import discovery_url
 
 router = APIRouter(include_in_schema=False)
 
@@ -14,4 +15,4 @@ def install(app: FastAPI) -> None:
 
 @router.api_route("/exercises", methods=["GET", "HEAD"])
 def exercises(request: Request) -> HTMLResponse:
-    return pages.render(request, "exercises.html")
+    return pages.render(request, "exercises.html", oembed=discovery_url(request))

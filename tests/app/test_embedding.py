@@ -17,8 +17,9 @@ def discovered(page):
     return next(link["href"] for link in links if link.get("type") == "application/json+oembed")
 
 
-def test_discovery_leads_to_a_titled_frame_of_the_same_widget(client):
-    address = SITE + "embed?dataset=xor&show=map,verdict&point=1&point=-1"
+@pytest.mark.parametrize("page", ["embed?show=map,verdict&point=1&point=-1", "exercises?seed=3"])
+def test_discovery_leads_to_a_titled_frame_of_the_same_page(client, page):
+    address = SITE + page
     reply = client.get(discovered(client.get(address))).json()
     assert (reply["version"], reply["type"]) == ("1.0", "rich")
     (frame,) = elements(reply["html"], "iframe")

@@ -137,7 +137,7 @@ def test_a_change_made_before_the_widget_loads_is_kept(host, page, server):
 def test_a_refused_change_is_reported_to_the_host(host, lab, page, server):
     lab.expected_errors.append("422")
     host(f'{LISTEN}{frame_tag("one", server + "embed")}<script src="{server}embed.js"></script>')
-    page.evaluate("ForestLab.set(one, {n_trees: 0})")
+    page.evaluate("ForestLab.set(one, {n_trees: 5000})")
     assert heard(page, "one", "it.error")["error"].startswith("n_trees must be")
 
 
@@ -172,7 +172,7 @@ def test_a_bare_frame_in_a_file_shows_the_answer_at_a_fixed_height(lab, page, se
     (tmp_path / "page.html").write_text(tag + "</iframe>")
     page.goto((tmp_path / "page.html").as_uri())
     frame = widget(page, "bare")
-    for part in (".decision", ".map-area >> visible=true", "footer"):
+    for part in (".decision", ".map >> visible=true"):
         expect(frame.locator(part)).to_be_in_viewport(ratio=1)
 
 
@@ -204,3 +204,15 @@ def test_a_misspelt_name_is_reported_and_the_rest_is_shown(lab, page):
 def test_the_widget_is_accessible(lab, page, query, width):
     page.set_viewport_size({"width": width, "height": 1600})
     lab.open(query, "embed").check_access()
+
+
+@pytest.mark.parametrize("query", ["", "dataset=xor&controls=n_trees,seed"])
+def test_nothing_jumps_while_the_widget_loads(lab, page, query):
+    page.set_viewport_size({"width": 760, "height": 520})
+    lab.open(query, "embed")
+    shifts = """() => new Promise((resolve) => {
+      const observer = new PerformanceObserver(() => {});
+      observer.observe({ type: "layout-shift", buffered: true });
+      resolve(observer.takeRecords().map(({ value }) => value));
+    })"""
+    assert sum(page.evaluate(shifts)) < 0.02

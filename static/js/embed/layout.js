@@ -2,7 +2,7 @@
 import { VIEWS } from "../views/index.js";
 
 export const LAYOUT_PARAMS = ["show", "controls", "hide", "lock", "resize"];
-export const PANELS = { map: "Map", verdict: "Decision", gallery: "Trees" };
+export const PANELS = { map: "Map", verdict: "Decision", gallery: "Thumbnails" };
 const OTHER_CONTROLS = ["point", "axes", "map", "disagree", "play", "reset"];
 /** A widget has these only when its link names them. */
 export const PICKERS = ["dataset", "method"];

@@ -32,7 +32,7 @@ function applicableControls({ table, frame }) {
 /** @param {Lab} lab */
 export function open(lab) {
   const view = lab.link.get("view");
-  const parts = [...Object.entries(PANELS), ...VIEWS.map(({ id, title }) => [id, `${title} view`])];
+  const parts = [...Object.entries(PANELS), ...VIEWS.map(({ id, title }) => [id, title])];
   const boxes = parts.map(([value]) =>
     h("input", { type: "checkbox", value, checked: view ? value === view : value === "map" || value === "verdict", onchange: update }),
   );
@@ -48,7 +48,7 @@ export function open(lab) {
     theme = value;
     update();
   } });
-  const [labField, linkField, snippetField] = [copyField("Link to the lab", 1), copyField("Link to the widget", 1), copyField("Snippet", 3)];
+  const [labField, linkField, snippetField] = [copyField("Link to the lab", 1), copyField("Link to the widget", 3), copyField("Snippet", 3)];
   const preview = h("iframe", { title: "Preview of the widget", height: 480 });
   let address = "";
 
@@ -80,6 +80,10 @@ export function open(lab) {
   }
 
   const group = (/** @type {string} */ name, /** @type {Child} */ content) => h("fieldset", {}, h("legend", { class: "eyebrow" }, name), content);
+  const ticks = boxes.map((box, at) => h("label", { class: "tick" }, box, parts[at][1]));
+  const panelCount = Object.keys(PANELS).length;
+  const script = h("code", {}, `<script src="${new URL("embed.js", location.href)}"></script>`);
+  const scriptNote = h("p", { class: "note" }, "The snippet needs no script. To fit the frame to its content, also add ", script);
   const dialog = openDialog(
     "Share",
     labField.element,
@@ -88,9 +92,8 @@ export function open(lab) {
     h(
       "div",
       { class: "builder" },
-      h("div", {}, group("Show", h("div", { class: "parts" }, boxes.map((box, at) => h("label", {}, box, parts[at][1])))), group("Theme", themes.element), group("Controls", stateFields)),
-      h("div", {}, preview, linkField.element, snippetField.element,
-        h("p", { class: "note" }, "The snippet needs no script. To have the frame follow its content’s height, also add ", h("code", {}, `<script src="${addressOf("embed.js", new URLSearchParams())}"></script>`))),
+      h("div", {}, group("Show", ticks.slice(0, panelCount)), group("Views", ticks.slice(panelCount)), group("Theme", themes.element), group("Controls", stateFields)),
+      h("div", {}, h("div", { class: "grid" }, snippetField.element, linkField.element), preview, scriptNote),
     ),
   );
   dialog.classList.add("share");

@@ -16,6 +16,8 @@ from forest_core.examples import EXAMPLES
 from forest_core.settings import resolve_settings
 from forest_core.training import fit
 
+SMALL_ROWS = 1000
+
 
 def cases() -> Iterator[tuple[Dataset, Dataset]]:
     for name in ("xor", "breast-cancer"):
@@ -35,10 +37,15 @@ def run() -> Iterator[Result]:
         ).fit(train.X, train.y)
         # Sharing out the columns is faster for scikit-learn than sharing out each prediction.
         forest.set_params(n_jobs=1)
-        theirs = partial(inspection.permutation_importance, forest, test.X, test.y, n_jobs=THREADS)
-        ours_ms, theirs_ms = best_ms(partial(permutation_importance, model, test), theirs)
+        theirs = partial(inspection.permutation_importance, forest, test.X, test.y)
+        jobs = [partial(theirs, n_jobs=THREADS)]
+        if train.n_rows < SMALL_ROWS:
+            # Starting its worker processes is not timed, and it may well be faster without them.
+            jobs[0]()
+            jobs.append(theirs)
+        ours_ms, *times = best_ms(partial(permutation_importance, model, test), *jobs)
         size = f"{train.n_rows:,} x {train.n_features}, {train.task}"
         yield Result(
-            f"Permutation importance, {size}", ours_ms, "scikit-learn", theirs_ms, 10,
+            f"Permutation importance, {size}", ours_ms, "scikit-learn", min(times), 10,
             note=f"{test.n_rows:,} test rows",
         )  # fmt: skip

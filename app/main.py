@@ -32,7 +32,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     # The compiler's objects last as long as the process, and would slow every full collection.
     gc.freeze()
     yield
-    app.state.workers.close()
+    app.state.workers.abandon_all()
 
 
 def create_app(config: Config | None = None) -> FastAPI:

@@ -131,11 +131,9 @@ class Workers:
             (job.fraction for job, its_name in self._jobs.items() if its_name == name), None
         )
 
-    def close(self) -> None:
+    def abandon_all(self) -> None:
         for job in self._jobs:
             job.abandoned = True
-        for queue in (self._medium, self._heavy):
-            queue.pool.shutdown(cancel_futures=True)
 
 
 def request_name(request: Request) -> str:

@@ -57,7 +57,9 @@ def _test_rows(lab: Lab) -> Dataset | None:
 
 def _scoring_cost(lab: Lab, n_rows: int) -> Cost:
     seconds = scoring_seconds(lab.data, lab.settings, n_rows) + 3e-7 * n_rows
-    return Cost(seconds, n_rows * (100 + 32 * lab.data.n_classes))
+    # An imported model's settings can understate the depth of its trees.
+    deeper = lab.walking_cost(n_rows if lab.source.imported else 0)
+    return Cost(seconds, n_rows * (100 + 32 * lab.data.n_classes)) + deeper
 
 
 def _held_out_cost(lab: Lab) -> Cost:

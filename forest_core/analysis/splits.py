@@ -95,7 +95,7 @@ def try_split(rows: NodeRows, feature: int, threshold: float) -> tuple[str, Divi
     if cuts.missing_left is not None and (n_below := len(np.unique(known[known <= threshold]))):
         missing_left = bool(cuts.missing_left[n_below - 1])
     goes_left = (places <= threshold) | (np.isnan(places) & missing_left)
-    return _rule(rows, cuts, threshold, missing_left), rows.divide(goes_left)
+    return _rule(rows, cuts, threshold, missing_left, as_typed=True), rows.divide(goes_left)
 
 
 def positions(rows: NodeRows, cuts: FeatureCuts, listed: Integers | None = None) -> Floats:
@@ -176,8 +176,8 @@ class _Scanner:
         after = np.flatnonzero(is_cut[order])
         listed = [names[level] for level in present[place_of[order].argsort(kind="stable")]]
         cuts = FeatureCuts(
-            feature, after.astype(np.float64) + 0.5, gains[order, after], allowed[order, after], None, listed,
-            len(after),
+            feature, after.astype(np.float64) + 0.5, gains[order, after], allowed[order, after],
+            None, listed, len(after),
         )  # fmt: skip
         return cuts, None if best is None else int(after.searchsorted(best))
 
@@ -190,7 +190,9 @@ def _best_cut(gains: Floats, rounding: float) -> tuple[int, int | None]:
     return order, int((gains[order] >= best - rounding).argmax()) if best else None
 
 
-def _rule(rows: NodeRows, cuts: FeatureCuts, threshold: float, missing_left: bool) -> str:
+def _rule(
+    rows: NodeRows, cuts: FeatureCuts, threshold: float, missing_left: bool, as_typed: bool = False
+) -> str:
     data = rows.model.data
     name = data.features[cuts.feature].name
     if cuts.categories is not None:
@@ -199,7 +201,9 @@ def _rule(rows: NodeRows, cuts: FeatureCuts, threshold: float, missing_left: boo
         return f"{name} is {list_text(names) or 'none of these'}"
     if cuts.missing_left is not None and cuts.n_cuts and threshold >= cuts.thresholds[-1]:
         return f"{name} is not missing"
-    limit = threshold_text(threshold, rows.distinct_values(cuts.feature))
+    limit = f"{threshold:.8g}"
+    if not (as_typed and float(limit) == threshold):
+        limit = threshold_text(threshold, rows.distinct_values(cuts.feature))
     return f"{name} ≤ {limit}{' or missing' * missing_left}"
 
 

@@ -6,7 +6,7 @@ import { selectField, sliderField } from "../../ui/fields.js";
 import { capitalized, clamp, clip, count, number, percent, plural } from "../../ui/format.js";
 import { createTable } from "../../ui/table.js";
 import { classColor, theme } from "../../ui/theme.js";
-import { marked } from "../sample/row.js";
+import { marked } from "../sample/index.js";
 
 /** @param {Lab} lab @param {string} path */
 const asking = (lab, path) => (/** @type {Frame} */ { dataset }) => {

@@ -2,11 +2,37 @@
 import { fill, h, setText, show } from "../../ui/dom.js";
 import { segmentedField } from "../../ui/fields.js";
 import { plural } from "../../ui/format.js";
-import { unavailable as noBootstrap } from "../sample/index.js";
-import { createCurve, createMistakes, headline } from "./curve.js";
+import { createTable } from "../../ui/table.js";
+import { marked, unavailable as noBootstrap } from "../sample/index.js";
 import { createConfusion, createReliability } from "./decisions.js";
-import { createLeak, createSweep } from "./validation.js";
-import { createVotes } from "./votes.js";
+import { createCurve, createLeak, createMistakes, createSweep, headline } from "./scores.js";
+
+const MOST_TREES = 12;
+
+/** Where rows are too few for a score: what the trees that left each out say of it. @param {Lab} lab */
+function createVotes(lab) {
+  const table = createTable("Out-of-bag votes", 15);
+  const element = h("section", {}, h("h3", {}, "Out-of-bag votes"), table.element);
+  lab.feed(
+    element,
+    () => ({ path: "sample", params: lab.modelParams({ max_trees: MOST_TREES }) }),
+    (/** @type {Sample} */ { trees, rows, draws, votes }, frame) => {
+      const each = frame.n_trees <= MOST_TREES;
+      const names = each ? trees.map((tree) => `Tree ${tree}`) : (frame.dataset.classes ?? []).map((name) => `Votes for ${name}`);
+      const drew = () => h("span", { class: "note" }, "drew it");
+      table.set({
+        columns: ["Row", "Is", "Out-of-bag prediction", ...names],
+        rows: rows.map(({ id, target, prediction, vote_counts: counts }, row) => [
+          String(id),
+          marked(frame, target),
+          prediction === null ? h("i", {}, "none: every tree drew it") : h("b", {}, marked(frame, prediction)),
+          ...(each ? draws.map((times, tree) => (times[row] ? drew() : marked(frame, votes[tree][row]))) : (counts ?? [])),
+        ]),
+      });
+    },
+  );
+  return element;
+}
 
 export const lede = () => "Trust only scores on rows that the model has not seen: the training score flatters.";
 

@@ -1,11 +1,126 @@
 // Which rows each tree drew, and what the trees that left a row out say about it.
-import { noBootstrapPhrase } from "../../core/wording.js";
+import { noBootstrapPhrase, voteLabel } from "../../core/wording.js";
 import { createChart } from "../../ui/chart.js";
-import { fill, h, watcher } from "../../ui/dom.js";
-import { capitalized } from "../../ui/format.js";
+import { button, fill, h, watcher } from "../../ui/dom.js";
+import { sliderField } from "../../ui/fields.js";
+import { capitalized, count, percent, plural } from "../../ui/format.js";
 import { createPager } from "../../ui/table.js";
-import { drawsSpec, leftOutSpec } from "./charts.js";
-import { createRowPanel } from "./row.js";
+import { classGlyph, theme, tint } from "../../ui/theme.js";
+
+const STRENGTHS = [0, 0.22, 0.45, 0.72, 1];
+
+/** @param {Sample} sample @param {number} tree @param {number | null} row @returns {ChartSpec} */
+function drawsSpec({ trees, rows, draws }, tree, row) {
+  const { accent, ink, line } = theme();
+  const ids = rows.map(({ id }) => id);
+  const small = ids.length <= 20 && trees.length <= 12;
+  const axis = (/** @type {number[]} */ all, /** @type {string} */ text) => ({
+    title: { text }, showgrid: false, tickformat: "d", ...(all.length <= 12 && { dtick: 1 }),
+  });
+  const span = (/** @type {number[]} */ all) => [all[0] - 0.5, all[all.length - 1] + 0.5];
+  /** @param {number[]} across @param {number[]} down @param {number} width */
+  const outline = (across, down, width) => {
+    const [[x0, x1], [y0, y1]] = [span(across), span(down)];
+    return { type: "rect", x0, x1, y0, y1, line: { color: ink, width } };
+  };
+  const missed = draws.flat().filter((times) => !times).length;
+  return {
+    traces: [{
+      type: "heatmap", x: ids, y: trees, z: draws, zmin: -0.5, zmax: 4.5, xgap: 1, ygap: 1,
+      colorscale: STRENGTHS.flatMap((strength, at) => [at, at + 1].map((edge) => [edge / 5, tint(accent, strength)])),
+      colorbar: { thickness: 8, xpad: 4, outlinecolor: line, tickvals: [0, 1, 2, 3, 4], ticktext: ["0", "1", "2", "3", "4+"] },
+      texttemplate: small ? "%{z}" : "", textfont: { size: 12 },
+      hovertemplate: "Draws of row %{x} by tree %{y}: %{z}<extra></extra>",
+    }],
+    layout: {
+      xaxis: { ...axis(ids, "Row"), range: span(ids) },
+      yaxis: { ...axis(trees, "Tree"), range: span(trees).reverse() },
+      shapes: [trees.includes(tree) && outline(ids, [tree], 1), row && ids.includes(row) && outline([row], trees, 2)].filter(Boolean),
+    },
+    summary: `Cells at 0 are rows left out: ${count(missed)} of the ${count(ids.length * trees.length)} shown. Click a cell to pick its row and tree.`,
+    table: () => ({
+      columns: ["Row", ...trees.map((one) => `Tree ${one}`)],
+      rows: ids.map((id, at) => [id, ...draws.map((times) => times[at])]),
+    }),
+  };
+}
+
+/** @param {LeftOut} leftOut @param {number} rows @returns {ChartSpec} */
+function leftOutSpec({ by_tree: shares, mean, expected, limit, n_draws: draws, curve, curve_rows: sizes }, rows) {
+  const { accent, ink, muted } = theme();
+  const [formula, end] = draws === rows ? ["(1 − 1/n)ⁿ", "1/e"] : ["Expected", "Limit"];
+  return {
+    traces: [
+      { name: "Each tree", x: shares.map((_, at) => rows * 1.25 ** (((at * 0.618) % 1) - 0.5)), y: shares, mode: "markers", marker: { color: accent, opacity: 0.35, size: 5 } },
+      { name: formula, x: sizes, y: curve, mode: "lines", line: { color: ink, width: 2 } },
+      { name: end, x: sizes, y: sizes.map(() => limit), mode: "lines", line: { color: muted, width: 1, dash: "dash" } },
+      { name: "Mean", x: [rows], y: [mean], mode: "markers", marker: { color: accent, size: 11, symbol: "diamond", line: { color: ink, width: 1 } } },
+    ],
+    layout: { hovermode: false, xaxis: { type: "log", dtick: 1, title: { text: "Rows, n" } }, yaxis: { tickformat: ".1~%" } },
+    summary: `${plural(shares.length, "tree")} left out ${percent(mean, 1)} of the rows on average. ${plural(draws, "draw")} from ${plural(rows, "row")} should leave out ${percent(expected, 1)}, which rises towards ${percent(limit, 1)} as n grows.`,
+    table: () => ({ columns: ["Tree", "Share left out"], rows: shares.map((share, at) => [at + 1, share]) }),
+  };
+}
+
+const PAGE = 40;
+
+/** A class with its mark, or a number. @param {Frame} frame @param {number} vote */
+export const marked = (frame, vote) => [frame.dataset.classes && classGlyph(vote), voteLabel(frame, vote)];
+
+/** @param {Frame} frame @param {BaggedRow} row */
+function verdict(frame, { id, target, n_trees: trees, prediction, vote_counts: counts }) {
+  if (prediction === null) return h("p", {}, `Every tree drew row ${count(id)}, so it has no out-of-bag prediction and is left out of the score.`);
+  const tally = counts?.map((votes, at) => votes > 0 && h("span", {}, marked(frame, at), `: ${plural(votes, "vote")}`));
+  const how = { shares: "Their mean leaf shares give ", mean: "Their mean is " }[String(frame.combine)] ?? "Their vote gives ";
+  const tied = frame.combine === "vote" && counts?.some((votes, at) => at !== prediction && votes === counts[prediction]);
+  return [
+    h(
+      "p",
+      {},
+      `Row ${count(id)} was left out by ${count(trees)} of ${plural(frame.n_trees, "tree")}. ${how}`,
+      h("b", {}, marked(frame, prediction)), tied && " (a tie goes to the first class)",
+      `. Its true ${counts ? "class" : "value"} is `, h("b", {}, marked(frame, target)), ".",
+    ),
+    h("p", { class: "legend" }, tally),
+  ];
+}
+
+/** @param {Lab} lab @param {(frame: Frame) => number | null} pickedRow */
+function createRowPanel(lab, pickedRow) {
+  const box = sliderField({
+    label: "Row", minimum: 1, maximum: 1e7, whole: true, boxOnly: true,
+    onChange: (row) => lab.set({ row: Math.min(row ?? 1, lab.frame?.dataset.n_rows ?? 1) }),
+  });
+  const body = h("div", { class: "bagged" });
+  const element = h("section", {}, h("div", { class: "bar pickers-row" }, h("h3", {}, "Out-of-bag prediction"), box.element), body);
+
+  lab.feed(
+    element,
+    (frame) => {
+      const row = pickedRow(frame);
+      return row ? { path: `sample/rows/${row}`, params: lab.modelParams() } : null;
+    },
+    (/** @type {BaggedRow & {trees: number[], votes: number[]}} */ row, frame) => {
+      const chips = h("div", { class: "chips" });
+      const pager = createPager("votes", PAGE, turnTo);
+      /** @param {number} start */
+      function turnTo(start) {
+        const chip = (/** @type {number} */ tree, /** @type {number} */ at) => {
+          const vote = row.votes[start + at];
+          const label = frame.dataset.classes ? [classGlyph(vote), tree] : `${tree}: ${voteLabel(frame, vote)}`;
+          return button(label, () => lab.set({ tree }), { class: "chip", "aria-label": `Tree ${tree}: ${voteLabel(frame, vote)}` });
+        };
+        fill(chips, row.trees.slice(start, start + PAGE).map(chip));
+        pager.set(start, row.trees.length);
+      }
+      turnTo(0);
+      box.set(row.id);
+      const caption = h("div", { class: "bar" }, h("p", { class: "note" }, "Each of those trees, with what it says:"), pager.element);
+      fill(body, verdict(frame, row), row.n_trees > 0 && [caption, chips]);
+    },
+  );
+  return { element };
+}
 
 export const lede = () =>
   "Each tree draws some rows twice and misses others. The trees that missed a row can judge it as if it were new.";

@@ -39,7 +39,7 @@ function summary({ rows, n_rows: total, winner }, { n_cuts: all, gains, allowed,
     all ? `${plural(all, "threshold")}${gains.length < all ? `, thinned to ${count(gains.length)} for drawing` : ""}.` : "No threshold divides these rows.",
     winner && "The dashed line is the winner’s gain.",
     allowed.includes(false) && "Crosses leave a side under the leaf size.",
-    categories && "Categories are lined up by their targets.",
+    categories && "Categories are lined up by their targets, and any that tie move together.",
     missing && "Rows missing this feature go to the better side, and are not drawn.",
     `Below are ${rows.ids.length < total ? `${count(rows.ids.length)} of ` : ""}the node’s rows, sized by weight.`,
   ].filter(Boolean).join(" ");

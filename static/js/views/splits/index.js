@@ -1,11 +1,98 @@
 // Every split that one node could have made, and the arithmetic of any of them.
-import { candidatesPhrase, sizePhrase, treeName } from "../../core/wording.js";
-import { button, fill, h, setAttributes, show, watcher } from "../../ui/dom.js";
+import { candidatesPhrase, sizePhrase, treeName, treesAdd } from "../../core/wording.js";
+import { button, fill, h, setAttributes, show, svg, watcher } from "../../ui/dom.js";
 import { sliderField } from "../../ui/fields.js";
 import { capitalized, clamp, number } from "../../ui/format.js";
-import { arithmetic } from "./arithmetic.js";
-import { createFeatureList } from "./features.js";
+import { createTable } from "../../ui/table.js";
+import { classGlyph } from "../../ui/theme.js";
 import { createGains } from "./gains.js";
+
+const MOST_CLASSES = 4;
+
+/** @param {Frame} frame @param {string} title @param {SplitSide} side */
+function card(frame, title, side) {
+  const { class_counts: counts, weight, impurity } = side;
+  const present = [...(counts ?? []).entries()].filter(([, amount]) => amount).sort((a, b) => b[1] - a[1]);
+  const listed = present.slice(0, MOST_CLASSES).sort((a, b) => a[0] - b[0]);
+  const more = present.length - listed.length;
+  const squares = listed.map(([, amount]) => ` − (${number(amount)}/${number(weight)})²`).join("");
+  const mix = counts
+    ? [listed.map(([at, amount]) => h("span", {}, classGlyph(at), `${frame.dataset.classes?.[at]}: ${number(amount)}`)), more > 0 && `and ${more} more`]
+    : `Mean ${treesAdd(frame) ? "residual " : ""}${number(side.mean)}`;
+  const working = counts ? `Gini = 1${squares}${more ? " − …" : ""} = ` : "Mean squared distance from it = ";
+  const weighed = frame.combine === "weighted_vote" ? `, weighing ${number(weight)}` : "";
+  return h(
+    "div",
+    {},
+    h("p", { class: "note" }, h("b", {}, title), ` ${sizePhrase(side)}${weighed}`),
+    side.rows > 0 && [h("p", { class: "legend" }, mix), h("p", {}, working, h("b", {}, number(impurity)))],
+  );
+}
+
+/** @param {Frame} frame @param {Trial} trial */
+function arithmetic(frame, { whole, left, right, gain, allowed, rule }) {
+  const term = (/** @type {SplitSide} */ side) => `${number(side.weight)}/${number(whole.weight)} × ${number(side.impurity)}`;
+  const problem = left.rows && right.rows ? "a side is under the leaf size" : "a side is empty";
+  return [
+    h("h3", {}, `If it asks ${rule}`),
+    h("div", { class: "cards" }, card(frame, "Before", whole), card(frame, "Yes: left", left), card(frame, "No: right", right)),
+    h(
+      "p",
+      { class: "gain" },
+      `Gain = ${number(whole.impurity)} − (${term(left)} + ${term(right)}) = `,
+      h("b", {}, number(gain)),
+      !allowed && `. Not allowed: ${problem}.`,
+    ),
+  ];
+}
+
+/** @param {FeatureGains} feature @param {number} top */
+function sparkline({ thresholds, gains, allowed, candidate }, top) {
+  const [low, high] = [thresholds[0] / 2, thresholds[thresholds.length - 1] / 2];
+  const points = gains.map((gain, at) => {
+    const x = high > low ? (thresholds[at] / 2 - low) / (high - low) : 0.5;
+    return `${(2 + 60 * x).toFixed(1)} ${(21 - (allowed[at] ? (20 * gain) / top : 0)).toFixed(1)}`;
+  });
+  const path = svg("path", { d: ["M0 21", ...points, "64 21"].join("L") });
+  return svg("svg", { class: `spark${candidate ? " drawn" : ""}`, viewBox: "0 0 64 22", "aria-hidden": true }, path);
+}
+
+/** @param {Splits} splits @param {FeatureGains} feature */
+function standing({ winner, excluded, node }, { feature, candidate }) {
+  if (feature === winner?.feature) return h("b", {}, "★ winner");
+  if (feature === excluded?.feature) return h("b", { class: "excluded" }, "better, not drawn");
+  if (candidate) return "candidate";
+  return node.candidates?.length ? "not drawn" : "";
+}
+
+/** @param {(feature: FeatureGains) => void} onPick */
+function createFeatureList(onPick) {
+  const table = createTable("Features by their best gain", 10);
+  return {
+    element: h("section", { class: "features" }, h("h3", {}, "Every feature"), table.element),
+    /** @param {Frame} frame @param {Splits} splits @param {number} picked */
+    draw({ dataset }, splits, picked) {
+      const gain = (/** @type {FeatureGains} */ { best }) => best?.gain ?? 0;
+      const ranked = splits.features.toSorted((a, b) => gain(b) - gain(a));
+      const hadFocus = table.element.querySelector("tbody :focus");
+      table.setLazy({
+        columns: ["Feature", "Gains", "Best"],
+        length: ranked.length,
+        marked: ranked.findIndex(({ feature }) => feature === picked),
+        row(at) {
+          const one = ranked[at];
+          const pick = button(dataset.features[one.feature].name, () => onPick(one), { class: "link", "aria-current": one.feature === picked });
+          return [
+            [pick, h("p", { class: "note" }, standing(splits, one))],
+            sparkline(one, gain(ranked[0]) || 1),
+            Number(gain(one).toPrecision(3)),
+          ];
+        },
+      });
+      if (hadFocus) table.element.querySelector(".picked")?.querySelector("button")?.focus();
+    },
+  };
+}
 
 export const lede = () =>
   "A node takes the highest peak among its candidate features, even when another feature has a higher one.";

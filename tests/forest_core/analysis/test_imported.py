@@ -1,0 +1,41 @@
+"""On the very same trees, the figures are scikit-learn's exactly."""
+
+import numpy as np
+import pytest
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+
+from forest_core.analysis.scores import scores
+from forest_core.analysis.splits import explore_splits
+from forest_core.examples import EXAMPLES
+from forest_core.exchange.scikit_learn import from_sklearn
+
+
+def imported(name, **options):
+    train, test = EXAMPLES[name].load()
+    kind = RandomForestClassifier if train.classes else RandomForestRegressor
+    peer = kind(40, random_state=0, **options).fit(train.X, train.y)
+    return peer, from_sklearn(peer, train.X, train.y), test
+
+
+@pytest.mark.parametrize("name", ["blobs", "xor", "hills"])
+def test_scores_equal_scikit_learns(name):
+    peer, model, test = imported(name, oob_score=True, max_depth=6)
+    found = scores(model, test)
+    assert found.oob.scores[-1] == pytest.approx(peer.oob_score_, abs=1e-12)
+    assert found.test.scores[-1] == pytest.approx(peer.score(test.X, test.y), abs=1e-12)
+    alone = [tree.score(test.X, test.y) for tree in peer.estimators_]
+    assert found.single_trees.scores == pytest.approx(alone, abs=1e-12)
+
+
+@pytest.mark.parametrize("name", ["blobs", "hills"])
+def test_the_winners_gain_is_the_fall_that_scikit_learn_recorded(name):
+    peer, model, _ = imported(name, max_features=None)
+    tree, found = peer.estimators_[0].tree_, explore_splits(model, 1, 0)
+    sides = [tree.children_left[0], tree.children_right[0]]
+    after = np.average(tree.impurity[sides], weights=tree.weighted_n_node_samples[sides])
+    assert found.winner.gain == pytest.approx(tree.impurity[0] - after)
+    assert (found.best, found.excluded, found.rows.as_trained) == (found.winner, None, True)
+
+
+def test_a_tree_grown_by_entropy_is_not_passed_off_as_gini():
+    assert not explore_splits(imported("blobs", criterion="entropy")[1], 1, 0).rows.as_trained

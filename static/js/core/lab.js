@@ -6,6 +6,7 @@ import { VIEWS } from "../views/index.js";
 import { ApiError, createFeed } from "./api.js";
 import { PAGE_PARAMS, createHistory, follow, only, withParams } from "./link.js";
 import { describeParts, pointOf } from "./parts.js";
+import { className } from "./wording.js";
 
 const VIEW_PARAMS = VIEWS.flatMap(({ params }) => params ?? []);
 
@@ -203,9 +204,8 @@ export class Lab {
 
   /** @param {any} reply @param {{link: URLSearchParams, params: URLSearchParams}} wanted */
   #receive(reply, { link, params }) {
-    // A class's own label can be a number or a boolean. The page only ever shows it.
-    if (reply.dataset) reply.dataset.classes &&= reply.dataset.classes.map(String);
-    if (reply.verdict) reply.verdict.label = String(reply.verdict.label);
+    if (reply.dataset) reply.dataset.classes &&= reply.dataset.classes.map(className);
+    if (reply.verdict) reply.verdict.label = className(reply.verdict.label);
     /** @type {any} */
     const old = this.frame;
     const asked = describeParts(link, this.table, old).keys;

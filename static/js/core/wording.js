@@ -3,6 +3,9 @@ import { count, number, percent, plural, signed } from "../ui/format.js";
 
 export const NO_ROWS = "There are no rows yet, so there is no model. Draw some points.";
 
+/** A label that is a bare number would read as a count. @param {string | number | boolean} label */
+export const className = (label) => (typeof label === "number" ? `class ${label}` : String(label));
+
 export const isBoosted = (/** @type {Frame} */ frame) =>
   frame.combine === "sum" || frame.combine === "weighted_vote";
 

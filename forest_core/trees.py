@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -123,8 +123,10 @@ def join(runs: Sequence[Trees]) -> Trees:
 
 
 def _cut(arrays: Arrays, length: int, copy: bool = False) -> Arrays:
-    return arrays._make([array[:length].copy() if copy else array[:length] for array in arrays])
+    parts: list[Any] = [array[:length].copy() if copy else array[:length] for array in arrays]
+    return type(arrays)(*parts)
 
 
 def _chain(runs: list[Arrays]) -> Arrays:
-    return runs[0]._make(map(np.concatenate, zip(*runs, strict=True)))
+    parts: list[Any] = [np.concatenate(arrays) for arrays in zip(*runs, strict=True)]
+    return type(runs[0])(*parts)

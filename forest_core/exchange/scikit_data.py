@@ -60,4 +60,5 @@ def _targets(y: Any, n_rows: int, classes: tuple[Label, ...] | None, field: str)
     positions = {label: position for position, label in enumerate(classes)}
     if strange := [label for label in given.classes if label not in positions]:
         raise ForestError(f"{field} has the label {strange[0]!r}, which the model lacks.", field)
-    return np.array([positions[label] for label in given.classes], float)[given.y.astype(int)]
+    coded = np.array([positions[label] for label in given.classes], np.float64)
+    return coded.take(given.y.astype(np.intp))

@@ -14,9 +14,13 @@ from sklearn import ensemble
 from forest_core.exchange import writing
 from forest_core.exchange.reading import read_model
 from forest_core.exchange.scikit_learn import from_sklearn
+from forest_core.kernels.layout import new_plot
 
 PARTS = ["dataset", "map", "tree_map", "disagreement", "thumbnails", "verdict", "tree", "path"]
-VIEWS = ["predict", "trees/1", "trees/1/nodes/0/splits", "scores", "importance", "predictions.csv"]
+VIEWS = [
+    "predict", "trees/1", "trees/1/nodes/0/splits", "scores", "importance", "predictions.csv",
+    "model",
+]  # fmt: skip
 ROUNDS = 250
 LINKS = [
     "dataset=robot",
@@ -54,8 +58,6 @@ def test_a_download_opens_whole_again(client, link, longest_list, monkeypatch):
 
 
 def test_loaded_arrays_have_the_types_that_kernels_were_compiled_for(client):
-    from forest_core.kernels.layout import new_plot
-
     plot = new_plot(2, 2, 1)
     for payload in (client.get("model").content, scikit_file(ensemble.RandomForestRegressor(2))):
         trees = read_model(payload).trees

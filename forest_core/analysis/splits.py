@@ -107,7 +107,7 @@ def positions(rows: NodeRows, cuts: FeatureCuts, listed: Integers | None = None)
     place = {name: float(at) for at, name in enumerate(cuts.categories)}
     names = (*(data.features[cuts.feature].categories or ()), None)
     places: Floats = np.array([place.get(name, np.nan) for name in names])
-    return places.take(data.ranking.levels[cuts.feature, chosen])
+    return np.asarray(places[data.ranking.levels[cuts.feature, chosen]])
 
 
 class _Scanner:

@@ -29,7 +29,8 @@ def leaf_terms(model: Model, leaves: Integers) -> Floats:
     n_trees, n_rows = leaves.shape
     values: Floats = model.trees.nodes.value[leaves]
     if not model.trees_vote:
-        return values.reshape(count_rounds(model), model.trees_per_round, n_rows).transpose(0, 2, 1)
+        rounds: Floats = values.reshape(count_rounds(model), model.trees_per_round, n_rows)
+        return np.asarray(rounds.transpose(0, 2, 1))
     n_classes = model.data.n_classes
     if model.combine == "shares":
         flat = leaves.ravel()

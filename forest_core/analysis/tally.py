@@ -3,6 +3,7 @@
 import numpy as np
 
 from forest_core.arrays import Flags, Floats, Integers
+from forest_core.kernels.layout import Terms
 from forest_core.kernels.scorer import (
     LARGEST,
     LEADER,
@@ -21,6 +22,7 @@ class Tally:
 
     def __init__(self, model: Model, n_rows: int) -> None:
         self._terms, self._rule = model.terms, _rule(model)
+        self._one_each = model.combine != "shares"
         self.totals = np.tile(model.start, (n_rows, 1))
         self.n_trees = np.zeros(n_rows, np.int32)
         self.predictions = np.full(n_rows, np.nan)
@@ -30,7 +32,8 @@ class Tally:
         counted = np.ones(leaves.shape, bool) if counted is None else np.ascontiguousarray(counted)
         staged = np.empty((len(leaves) // self._rule.trees_per_round, leaves.shape[1]))
         standing = Standing(self.totals, self.n_trees, self.predictions)
-        count_trees(self._terms, self._rule, leaves, counted, standing, staged)
+        terms, leaves = _in_order(self._terms, leaves) if self._one_each else (self._terms, leaves)
+        count_trees(terms, self._rule, leaves, counted, standing, staged)
         return staged
 
     @property
@@ -38,6 +41,13 @@ class Tally:
         """(n_rows, n_columns): a forest's vote fractions or mean; NaN where no tree counted."""
         means: Floats = self.totals / np.where(self.n_trees, self.n_trees, np.nan)[:, None]
         return means
+
+
+def _in_order(terms: Terms, leaves: Integers) -> tuple[Terms, Integers]:
+    """Each leaf's one term, fetched ahead: met one by one, every term is a wait for memory."""
+    first, flat = np.arange(leaves.size + 1, dtype=np.uint32), leaves.ravel().astype(np.intp)
+    fetched = Terms(first, terms.column.take(flat), terms.amount.take(flat))
+    return fetched, first[:-1].reshape(leaves.shape)
 
 
 def _rule(model: Model) -> Rule:

@@ -28,8 +28,13 @@ Facts = dict[str, Any]
 GROVE_SIZE = 7
 SHARED_ERROR = 0.3
 OTHER_DATA_SEEDS = (1, 2, 3)
-FAR_CORNER = (10, 10)
-COST_CHANGES = ({}, {"n_trees": 200}, {"min_samples_leaf": 5}, {"min_samples_leaf": 50})
+CONFIDENT = 0.95
+COST_CHANGES: list[Facts] = [
+    {},
+    {"n_trees": 200},
+    {"min_samples_leaf": 5},
+    {"min_samples_leaf": 50},
+]
 
 
 def measure_facts() -> dict[str, Facts]:
@@ -133,11 +138,17 @@ def _candidates() -> Facts:
 
 def _vote() -> Facts:
     model, source = WIDGETS["vote"].train()
-    counts, corner_counts = model.totals(np.array([source.point, FAR_CORNER])).astype(int)
+    bagged, xor = WIDGETS["bagging"].train()
+    test = _test_rows(xor)
+    fractions = bagged.evaluate(test.X)
+    is_right = bagged.decide(fractions) == test.y
     return {
-        "n_trees": model.n_trees, "point": source.point, "counts": counts,
-        "corner": FAR_CORNER, "corner_counts": corner_counts,
-    }  # fmt: skip
+        "n_trees": model.n_trees,
+        "point": source.point,
+        "counts": model.totals(source.point[None])[0],
+        "confident": CONFIDENT,
+        "confident_right": is_right[fractions.max(axis=1) >= CONFIDENT].mean(),
+    }
 
 
 def _averaging() -> Facts:

@@ -12,13 +12,13 @@ from forest_core.training import fit
 
 @dataclass(frozen=True)
 class Widget:
-    """`heights` are what it needs in the wide, middle and narrow frames of learn.css."""
+    """`heights` are what it needs in the four frames of learn.css, from the widest."""
 
     title: str
     settings: dict[str, Any]
     show: str
     controls: str
-    heights: tuple[int, int, int]
+    heights: tuple[int, int, int, int]
     picks: dict[str, Any] = field(default_factory=dict)
 
     def embed_link(self, theme: str = "auto") -> str:
@@ -26,7 +26,7 @@ class Widget:
 
     def lab_link(self, theme: str = "auto") -> str:
         view = self.show.split(",")[-1]
-        return "./?" + self._query(theme, **({} if view in ("verdict", "gallery") else {"view": view}))
+        return "./?" + self._query(theme, **({} if view in ("map", "gallery") else {"view": view}))
 
     def train(self, **changes: Any) -> tuple[Model, Source]:
         """What the widget shows once a reader has made these changes."""
@@ -61,56 +61,57 @@ _XOR = {"dataset": "xor", "max_depth": None}
 WIDGETS = {
     "split": Widget(
         "The gain of every possible first question",
-        _ROBOT | {"method": "tree"}, "splits", "none", (700, 900, 1100),
+        _ROBOT | {"method": "tree"}, "splits", "none", (706, 904, 1020, 1153),
     ),
     "tree": Widget(
         "One tree and its map",
-        _ROBOT | {"method": "tree"}, "map,tree", "max_depth", (700, 900, 1100),
+        _ROBOT | {"method": "tree"}, "map,tree", "max_depth", (931, 1007, 1003, 1116),
     ),
     "unstable": Widget(
         "One tree on noisy rows",
-        _XOR | {"method": "tree"}, "map,verdict", "data_seed", (700, 900, 1100),
+        _XOR | {"method": "tree"}, "map", "data_seed", (431, 431, 427, 520),
     ),
     "bagging": Widget(
         "Trees with and without the bootstrap",
-        _XOR | {"max_features": 2}, "map,verdict,gallery", "bootstrap,n_trees", (700, 900, 1100),
+        _XOR | {"max_features": 2},
+        "map,verdict,gallery", "bootstrap,n_trees", (553, 514, 546, 893),
     ),
     "candidates": Widget(
         "A split among random candidates",
-        _ROBOT, "splits", "max_features", (700, 900, 1100),
+        _ROBOT, "splits", "max_features", (810, 988, 1124, 1257),
     ),
     "vote": Widget(
         "A small forest votes",
-        _ROBOT, "map,verdict,gallery", "n_trees,point,play", (700, 900, 1100),
+        _ROBOT, "map,verdict,gallery", "n_trees,point,play", (553, 451, 519, 909),
     ),
     "variance": Widget(
         "The variance of an average of trees",
-        _XOR, "variance", "none", (700, 900, 1100),
+        _XOR, "variance", "none", (892, 1631, 1718, 2662),
     ),
     "bags": Widget(
         "The rows that each tree drew",
-        _ROBOT, "sample", "n_trees", (700, 900, 1100), {"row": 3},
+        _ROBOT, "sample", "n_trees", (828, 1002, 1031, 1124), {"row": 3},
     ),
     "scores": Widget(
         "Training, out-of-bag and test accuracy",
-        _XOR, "accuracy", "none", (700, 900, 1100),
+        _XOR, "accuracy", "none", (491, 861, 918, 974),
     ),
     "leak": Widget(
         "Four estimates of one score",
-        {"dataset": "robot-runs"}, "accuracy", "none", (700, 900, 1100), {"check": "leak"},
+        {"dataset": "robot-runs"}, "accuracy", "none", (451, 451, 516, 544), {"check": "leak"},
     ),
     "importance": Widget(
         "Two measures of importance",
-        {"dataset": "signal-noise"}, "importance", "none", (700, 900, 1100),
+        {"dataset": "signal-noise"}, "importance", "none", (795, 1196, 1196, 1344),
     ),
     "boosting": Widget(
         "Boosting, round by round",
         {"dataset": "sine", "method": "gradient_boosting", "n_trees": 300},
-        "rounds", "learning_rate,play", (700, 900, 1100),
+        "rounds", "learning_rate,play", (991, 1681, 1715, 2405),
     ),
     "cost": Widget(
         "Four methods, their sizes and their scores",
-        _XOR, "compare", "n_trees,min_samples_leaf", (700, 900, 1100),
+        _XOR, "compare", "n_trees,min_samples_leaf", (689, 1088, 1088, 1889),
     ),
 }  # fmt: skip
 

@@ -29,14 +29,13 @@ def leaf_terms(model: Model, leaves: Integers) -> Floats:
     n_trees, n_rows = leaves.shape
     values: Floats = model.trees.nodes.value[leaves]
     if not model.trees_vote:
-        rounds: Floats = values.reshape(count_rounds(model), model.trees_per_round, n_rows)
-        return np.asarray(rounds.transpose(0, 2, 1))
+        return values.reshape(count_rounds(model), model.trees_per_round, n_rows).transpose(0, 2, 1)
     n_classes = model.data.n_classes
     if model.combine == "shares":
         flat = leaves.ravel()
         shares = model.trees.class_weights(flat, n_classes) / model.trees.nodes.weight[flat, None]
         return shares.reshape(n_trees, n_rows, n_classes)
-    votes = (values[..., None] == np.arange(n_classes)).astype(np.float64)
+    votes: Floats = (values[..., None] == np.arange(n_classes)).astype(np.float64)
     return votes if model.tree_weights is None else votes * model.tree_weights[:, None, None]
 
 

@@ -47,7 +47,7 @@ function describe({ truth, guesses, averages, ...measured }) {
     ],
     layout: {
       showlegend: true,
-      xaxis: { title: { text: "Beans" }, range: [0.2 * truth, 1.8 * truth] },
+      xaxis: { title: { text: "Beans" }, range: [0.25 * truth, 1.75 * truth] },
       yaxis: { title: { text: "Crowd" }, range: [y.length + 0.6, 0.4], dtick: 1, showgrid: false },
     },
     summary: `Over ${count(measured.n_crowds)} crowds, the typical (root mean square) miss is ${whole(measured.guess_miss)} for one guess and ${whole(measured.average_miss)} for an average. An endless crowd would miss by ${whole(measured.floor)}.`,

@@ -20,6 +20,7 @@ from forest_core.kernels.walker import add_up_trees, find_leaves
 from forest_core.maps import Range, VoteMap, make_grid, paint_model
 from forest_core.sampling import count_draws
 from forest_core.settings import MODEL_SETTINGS, Settings
+from forest_core.sifter import sift_trees
 from forest_core.threads import in_parts
 from forest_core.tree import Tree
 from forest_core.trees import Trees
@@ -28,6 +29,8 @@ Combine = Literal["vote", "shares", "mean", "sum", "weighted_vote"]
 
 # Rows sent down the trees together: enough to reuse a tree while it is in the processor's cache.
 ROWS_PER_BLOCK = 4096
+ROWS_PER_SIFT = 8192
+FEWEST_TO_SIFT = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,8 +184,20 @@ class Model:
                 block = slice(first, min(first + ROWS_PER_BLOCK, part.stop))
                 add_up_trees(splits, terms, roots, rows[block], totals[block], at, walking)
 
-        seconds = cost.walking_seconds(self.data, self.settings, len(rows))
-        in_parts(len(rows), seconds, add_up, ROWS_PER_BLOCK)
+        def sift(part: range) -> None:
+            for first in part[::ROWS_PER_SIFT]:
+                block = slice(first, min(first + ROWS_PER_SIFT, part.stop))
+                columns, sums = rows[block].T.copy(), totals[block].T.copy()
+                lists = np.empty((2, columns.shape[1]), np.uint32)
+                pending = np.empty((columns.shape[1], 4), np.int64)
+                sift_trees(splits, terms, roots, columns, sums, lists, pending)
+                totals[block] = sums.T
+
+        # Both give the same bits. Sifting pays for each node, and for turning rows into columns.
+        enough_rows = max(FEWEST_TO_SIFT, self.trees.n_nodes / max(self.n_trees, 1) / 2)
+        sifts = min(len(rows), ROWS_PER_SIFT) >= enough_rows and self.n_trees >= rows.shape[1] / 4
+        work, run = (sift, ROWS_PER_SIFT) if sifts else (add_up, ROWS_PER_BLOCK)
+        in_parts(len(rows), cost.walking_seconds(self.data, self.settings, len(rows)), work, run)
         return totals
 
     def leaves(self, rows: Floats, trees: range | None = None) -> Integers:
@@ -201,7 +216,7 @@ class Model:
     def finish(self, totals: Floats, axis: int = -1) -> Floats:
         """From totals, with their columns along `axis`, to class fractions or one number."""
         if self.tree_weights is not None:
-            return totals / totals.sum(axis, keepdims=True)
+            return np.asarray(totals / totals.sum(axis, keepdims=True))
         if self.combine != "sum":
             return totals / self.n_trees
         if not self.data.classes:
@@ -209,12 +224,11 @@ class Model:
         if self.data.n_classes == 2:
             totals = np.concatenate([np.zeros_like(totals), totals], axis)
         odds: Floats = np.exp(totals - totals.max(axis, keepdims=True))
-        fractions = odds / odds.sum(axis, keepdims=True)
+        fractions: Floats = odds / odds.sum(axis, keepdims=True)
         if self.imported:
             # scikit-learn decides by the scores, which can differ where their fractions do not.
-            np.nextafter(
-                fractions, 0, out=fractions, where=totals < totals.max(axis, keepdims=True)
-            )
+            loses = totals < totals.max(axis, keepdims=True)
+            np.nextafter(fractions, 0, out=fractions, where=loses)
         return fractions
 
     def evaluate(self, rows: Floats) -> Floats:

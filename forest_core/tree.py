@@ -243,6 +243,7 @@ class Tree:
 def tidy_counts(weights: Floats) -> list[Any]:
     """Class weights as lists: whole numbers where they are counts of draws."""
     whole = weights.round()
-    if np.abs(weights - whole).max(initial=0) < 1e-6 and whole.any(axis=-1).all():
+    countable = whole.any(axis=-1).all() and whole.max(initial=0) < 2**53
+    if countable and np.abs(weights - whole).max(initial=0) < 1e-6:
         return list(whole.astype(np.int64).tolist())
     return list(weights.clip(0).tolist())

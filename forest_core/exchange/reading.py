@@ -204,9 +204,8 @@ def _read_context(view: Fields, data: Dataset, test: Dataset | None) -> Context:
         view.refuse("axes", "must be two different features, or [0, 1] if there is only one")
     ranges = None
     if view.has("ranges"):
-        ranges = tuple(
-            map(tuple, view.numbers("ranges", 2 * data.n_features).reshape(-1, 2).tolist())
-        )
+        ends = view.numbers("ranges", 2 * data.n_features).tolist()
+        ranges = tuple(zip(ends[::2], ends[1::2], strict=True))
         if any(low >= high for low, high in ranges):
             view.refuse("ranges", "must hold a low and then a higher end for each feature")
     return Context(

@@ -38,6 +38,7 @@ def upload(client, content):
 
 
 def scikit_file(estimator):
+    estimator.set_params(random_state=0)
     X = np.random.default_rng(0).normal(size=(40, 3))
     y = (X[:, 0] > 0).astype(int) + (X[:, 1] > 0)
     return writing.write_model(from_sklearn(estimator.fit(X, y), X, y, X_test=X[:9], y_test=y[:9]))
@@ -137,7 +138,7 @@ def mutate(document, chance):
 
 def test_no_damaged_file_gets_past_the_reader_to_break_a_view(client):
     files = [client.get(f"model?{link}").content for link in LINKS]
-    files += [scikit_file(ensemble.RandomForestClassifier(3, random_state=0))]
+    files += [scikit_file(ensemble.RandomForestClassifier(3))]
     files += [scikit_file(ensemble.GradientBoostingClassifier(n_estimators=2, subsample=0.5))]
     originals, chance, opened = [json.loads(file) for file in files], random.Random(0), 0
     for _ in range(ROUNDS):

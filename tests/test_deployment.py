@@ -28,6 +28,7 @@ def local_configuration(folder: Path, port, replicas):
         "/var/cache": str(folder),
         "/var/log/nginx": str(folder),
         "location / {": "location /forest/ {",
+        'X-Forwarded-Prefix ""': 'X-Forwarded-Prefix "/forest"',
     }
     for old, new in changes.items():
         assert old in site
@@ -63,6 +64,9 @@ def test_replicas_agree_and_share_uploads_and_deletions_but_the_cache_keeps_no_u
         replies = [client.get(link) for client in (first, second, site.proxy, site.proxy)]
         assert len({(reply.content, reply.headers["etag"]) for reply in replies}) == 1
         assert [reply.headers["x-cache"] for reply in replies[2:]] == ["MISS", "HIT"]
+
+    lab = str(site.proxy.base_url).removesuffix("api/v1/")
+    assert f'src="{lab}embed' in site.proxy.get(lab + "oembed", params={"url": lab}).json()["html"]
 
     origin = {"Origin": f"http://{site.proxy.base_url.netloc.decode()}"}
     upload = site.proxy.post("datasets", files={"file": ("t.csv", TABLE)}, headers=origin).json()

@@ -54,7 +54,7 @@ export function describeParts(link, table, frame) {
   const map = `${growth} ${asked} ${slice}`;
   /** @type {Record<Part | "frame", string>} */
   const keys = {
-    frame: `${growth} ${asked} ${point} ${axes} ${picked}`,
+    frame: `${growth} ${link.get("n_trees")} ${point} ${axes} ${picked}`,
     dataset: keyOf(({ group }) => group === "data"),
     map,
     disagreement: map,

@@ -175,6 +175,7 @@ async def _load(request: Request, key: str, cost: Cost, load: Callable[[], Sourc
         source = load()
         # Sort the columns now, where the cost was counted, and not later on the event loop.
         _ = source.ranges, source.point, source.train.has_missing
+        _ = source.imported and source.imported.trees.depths
         return source
 
     found = cache.source(key)

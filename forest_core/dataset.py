@@ -70,20 +70,23 @@ class Dataset:
         return [bool(flag) for flag in np.isnan(self.X).any(axis=0)]
 
     @cached_property
+    def distinct_values(self) -> list[Floats]:
+        """For each feature, ascending."""
+        return np.split(self.ranking.values, self.ranking.first_value[1:-1])
+
+    @cached_property
     def ranges(self) -> list[tuple[float, float]]:
         """For each feature, a span to draw: that of its values, with a margin."""
-        ranking = self.ranking
-        columns = np.split(ranking.values, ranking.first_value[1:-1])
         return [
-            (-0.5, len(values) - 0.5) if is_category else padded_range(values)
-            for values, is_category in zip(columns, ranking.is_category, strict=True)
+            (-0.5, len(values) - 0.5) if feature.categories else padded_range(values)
+            for feature, values in zip(self.features, self.distinct_values, strict=True)
         ]
 
     @cached_property
     def typical_row(self) -> Floats:
         """The middle value of each column of numbers, and the commonest of each of categories."""
         ranking, row = self.ranking, np.full(self.n_features, np.nan)
-        for feature, values in enumerate(np.split(ranking.values, ranking.first_value[1:-1])):
+        for feature, values in enumerate(self.distinct_values):
             counts = np.bincount(ranking.levels[feature], minlength=len(values))[: len(values)]
             if counts.any():
                 middle = np.searchsorted(counts.cumsum(), counts.sum() / 2)

@@ -16,21 +16,15 @@ from forest_core.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.exchange.context import Context, Origin
 from forest_core.kernels.layout import Terms
-from forest_core.kernels.walker import add_up_trees, find_leaves
 from forest_core.maps import Range, VoteMap, make_grid, paint_model
 from forest_core.sampling import count_draws
 from forest_core.settings import MODEL_SETTINGS, Settings
-from forest_core.sifter import sift_trees
-from forest_core.threads import in_parts
 from forest_core.tree import Tree
 from forest_core.trees import Trees
+from forest_core.walking import ROWS_PER_BLOCK as ROWS_PER_BLOCK
+from forest_core.walking import reach_leaves, sum_terms
 
 Combine = Literal["vote", "shares", "mean", "sum", "weighted_vote"]
-
-# Rows sent down the trees together: enough to reuse a tree while it is in the processor's cache.
-ROWS_PER_BLOCK = 4096
-ROWS_PER_SIFT = 8192
-FEWEST_TO_SIFT = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,43 +169,11 @@ class Model:
 
     def totals(self, rows: Floats) -> Floats:
         """(n_rows, n_columns): vote counts, summed shares or means, or boosting's raw scores."""
-        totals = np.tile(self.start, (len(rows), 1))
-        splits, terms, roots = self.trees.splits, self.terms, self.trees.roots
-
-        def add_up(part: range) -> None:
-            at, walking = np.empty((2, min(len(part), ROWS_PER_BLOCK)), np.uint32)
-            for first in part[::ROWS_PER_BLOCK]:
-                block = slice(first, min(first + ROWS_PER_BLOCK, part.stop))
-                add_up_trees(splits, terms, roots, rows[block], totals[block], at, walking)
-
-        def sift(part: range) -> None:
-            for first in part[::ROWS_PER_SIFT]:
-                block = slice(first, min(first + ROWS_PER_SIFT, part.stop))
-                columns, sums = rows[block].T.copy(), totals[block].T.copy()
-                lists = np.empty((2, columns.shape[1]), np.uint32)
-                pending = np.empty((columns.shape[1], 4), np.int64)
-                sift_trees(splits, terms, roots, columns, sums, lists, pending)
-                totals[block] = sums.T
-
-        # Both give the same bits. Sifting pays for each node, and for turning rows into columns.
-        enough_rows = max(FEWEST_TO_SIFT, self.trees.n_nodes / max(self.n_trees, 1) / 2)
-        sifts = min(len(rows), ROWS_PER_SIFT) >= enough_rows and self.n_trees >= rows.shape[1] / 4
-        work, run = (sift, ROWS_PER_SIFT) if sifts else (add_up, ROWS_PER_BLOCK)
-        in_parts(len(rows), cost.walking_seconds(self.data, self.settings, len(rows)), work, run)
-        return totals
+        return sum_terms(self, rows)
 
     def leaves(self, rows: Floats, trees: range | None = None) -> Integers:
         """(n_trees, n_rows): the leaf that each row reaches, as a position in `trees.nodes`."""
-        roots = self.trees.roots if trees is None else self.trees.roots[trees.start : trees.stop]
-        leaves = np.empty((len(roots), len(rows)), np.uint32)
-
-        def descend(part: range) -> None:
-            these, walking = slice(part.start, part.stop), np.empty(len(rows), np.uint32)
-            find_leaves(self.trees.splits, roots[these], rows, leaves[these], walking)
-
-        seconds = cost.walking_seconds(self.data, self.settings, len(rows))
-        in_parts(len(roots), seconds * len(roots) / self.n_trees, descend)
-        return leaves
+        return reach_leaves(self, rows, range(self.n_trees) if trees is None else trees)
 
     def finish(self, totals: Floats, axis: int = -1) -> Floats:
         """From totals, with their columns along `axis`, to class fractions or one number."""
@@ -244,10 +206,20 @@ class Model:
         outputs = outputs if exact else outputs.round(12)
         if self.imported and self.combine == "sum" and self.data.n_classes == 2:
             outputs = np.flip(outputs, axis)  # it gives a score of 0 to the second class
-            return np.asarray(1 - outputs.argmax(axis))
-        decisions: Integers = outputs.argmax(axis)
-        return decisions
+            return 1 - _first_largest(outputs, axis)
+        return _first_largest(outputs, axis)
 
     def draw_counts(self, trees: range | None = None) -> Integers | None:
         """(n_trees, n_rows): how often each tree (from 0) drew each row; None if not recorded."""
         return count_draws(self, range(self.n_trees) if trees is None else trees)
+
+
+def _first_largest(values: Floats, axis: int) -> Integers:
+    """`argmax`, which by itself is ten times slower across the planes of a map."""
+    if axis != 0 or len(values) > 255:
+        return np.asarray(values.argmax(axis))
+    best, winner = values[0], np.zeros(values.shape[1:], np.uint8)
+    for position, plane in enumerate(values[1:], 1):
+        winner = np.maximum(winner, (plane > best) * np.uint8(position))
+        best = np.maximum(best, plane)
+    return winner

@@ -1,12 +1,12 @@
-"""Which rows each tree was fitted to. They are replayed from the seed, never stored."""
+"""The rows and the candidates that trees drew. They are replayed from the seed, never stored."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from forest_core import cost
 from forest_core.arrays import Integers
-from forest_core.kernels.stream import replay_samples
+from forest_core.kernels.stream import replay_candidates, replay_samples
 
 if TYPE_CHECKING:
     from forest_core.model import Model
@@ -27,6 +27,23 @@ def drawn_rows(model: "Model", tree: int) -> Integers | None:
     if not (model.imported and is_sampled(model)):
         return _replay(model, range(tree, tree + 1))[0]
     return None if model.samples is None else model.samples[tree]
+
+
+def drawn_candidates(model: "Model", at: Integers) -> list[Any]:
+    """The features that each of these nodes drew, in order; None where they are not recorded."""
+    if model.imported:
+        return [None] * len(at)
+    nodes, candidates = model.trees.nodes, []
+    # A block at a time, since each node needs room for the whole shuffle.
+    size = 1 + 2**20 // model.data.n_features
+    for first in range(0, len(at), size):
+        block = at[first : first + size]
+        counts = nodes.n_candidates[block]
+        shuffles = np.empty((len(block), model.data.n_features), np.uint32)
+        replay_candidates(nodes.stream[block], counts, shuffles)
+        drawn = zip(shuffles[:, : counts.max()].tolist(), counts.tolist(), strict=True)
+        candidates += [features[:count] for features, count in drawn]
+    return candidates
 
 
 def is_sampled(model: "Model") -> bool:

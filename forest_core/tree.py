@@ -4,22 +4,21 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
-from forest_core.coding import code_rows, decode_value
+from forest_core.coding import code_rows
 from forest_core.errors import ForestError
 from forest_core.kernels.layout import LEAF, STOP_REASONS
-from forest_core.kernels.stream import replay_candidates
-from forest_core.rules import comparison_text, list_text, threshold_text
-from forest_core.sampling import drawn_rows
+from forest_core.paths import Side, Step, trace
+from forest_core.rules import list_text, threshold_text
+from forest_core.sampling import drawn_candidates, drawn_rows
+from forest_core.trees import tidy_counts
 
 if TYPE_CHECKING:
     from forest_core.model import Model
-
-Side = Literal["left", "right"]
 
 
 @dataclass(slots=True)
@@ -44,17 +43,6 @@ class Node:
     rule: str | None = None
     stopped: str | None = None
     reason: str | None = None
-
-
-@dataclass(slots=True)
-class Step:
-    node: int
-    candidates: list[int] | None
-    feature: int
-    threshold: float | None
-    value: float | str | None
-    branch: Side
-    text: str
 
 
 class Tree:
@@ -125,27 +113,7 @@ class Tree:
     def path(self, point: Any) -> list[Step]:
         """The questions that the tree asks of a point, and their answers."""
         row = code_rows(self.model.data.features, [point], "point")[0]
-        return self.steps(self.nodes(self.ancestors(self.leaf(row))), row)
-
-    def steps(self, line: Sequence[Node], row: Floats) -> list[Step]:
-        """`line` runs from the root to the leaf that the coded `row` reaches."""
-        steps = []
-        for node, child in zip(line, line[1:], strict=False):  # noqa: RUF007
-            assert node.feature is not None
-            feature = self.model.data.features[node.feature]
-            value = decode_value(feature, float(row[node.feature]))
-            branch: Side = "left" if child.node == node.left else "right"
-            if isinstance(value, float) and node.threshold is not None:
-                values = self._values(node.feature)
-                text = comparison_text(feature.name, value, node.threshold, values)
-            elif isinstance(value, str):
-                text = f"{feature.name} is {value}"
-            else:
-                text = f"{feature.name} is {'missing' if value is None else 'not missing'}"
-            steps.append(
-                Step(node.node, node.candidates, node.feature, node.threshold, value, branch, text)
-            )
-        return steps
+        return trace(self.model, row, range(self.number - 1, self.number))[0].path
 
     def nodes(self, positions: Sequence[int] | Integers | None = None) -> list[Node]:
         """Every node, or those at the given positions."""
@@ -161,7 +129,7 @@ class Tree:
             trees.nodes.rows[at].tolist(),
             self._class_counts(chosen),
             (votes.astype(int) if self.model.trees_vote else votes).tolist(),
-            self._candidates(at),
+            drawn_candidates(self.model, at),
         )
         nodes = [Node(*fields) for fields in zip(*columns, strict=True)]
         splits = (array[at].tolist() for array in (*trees.splits[:4], trees.nodes.stopped))
@@ -177,10 +145,6 @@ class Tree:
                 self._add_rule(node, feature, threshold)
         return nodes
 
-    def _values(self, feature: int) -> Floats:
-        ranking = self.model.data.ranking
-        return ranking.values[ranking.first_value[feature] : ranking.first_value[feature + 1]]
-
     def _add_rule(self, node: Node, position: int, threshold: float) -> None:
         data = self.model.data
         feature = data.features[position]
@@ -195,35 +159,27 @@ class Tree:
             node.rule = f"{feature.name} is not missing"
         else:
             node.threshold = threshold
-            limit = threshold_text(threshold, self._values(position))
+            limit = threshold_text(threshold, data.distinct_values[position])
             node.rule = f"{feature.name} ≤ {' or '.join([limit, *or_missing])}"
 
-    @cached_property
-    def _counts_before(self) -> Floats:
-        """Row i: the class weights of all leaves before node i. A subtree's are a difference."""
-        nodes = np.arange(self.root, self.root + self.n_nodes)
-        weights = self.model.trees.class_weights(nodes, self.model.data.n_classes)
-        return np.vstack([np.zeros_like(weights[:1]), weights.cumsum(axis=0)])
-
     def _class_counts(self, chosen: Integers) -> list[Any]:
+        """The leaves under a node are a run, so its counts are a difference of running totals."""
         if not self.model.trees_vote:
             return [None] * len(chosen)
-        return tidy_counts(
-            self._counts_before[self.outline[2, chosen]] - self._counts_before[chosen]
+        trees, n_classes = self.model.trees, self.model.data.n_classes
+        ends = self.outline[2, chosen]
+        marks = np.union1d(chosen, ends)
+        nodes, shares = slice(*marks[[0, -1]] + self.root), trees.first_share[marks + self.root]
+        entries = slice(shares[0], shares[-1])
+        weights = np.repeat(trees.nodes.weight[nodes], trees.nodes.n_shares[nodes])
+        stretch = np.repeat(np.arange(1, len(marks)), np.diff(shares))
+        before = np.bincount(
+            stretch * n_classes + trees.shares.label[entries],
+            weights * trees.shares.fraction[entries],
+            len(marks) * n_classes,
         )
-
-    def _candidates(self, at: Integers) -> list[Any]:
-        if self.model.imported:
-            return [None] * len(at)
-        nodes, candidates = self.model.trees.nodes, []
-        # A block at a time, since each node needs room for the whole shuffle.
-        for block in np.array_split(at, 1 + len(at) * self.model.data.n_features // 2**20):
-            counts = nodes.n_candidates[block]
-            shuffles = np.empty((len(block), self.model.data.n_features), np.uint32)
-            replay_candidates(nodes.stream[block], counts, shuffles)
-            drawn = zip(shuffles[:, : counts.max(initial=0)].tolist(), counts.tolist(), strict=True)
-            candidates += [features[:count] for features, count in drawn]
-        return candidates
+        before = before.reshape(-1, n_classes).cumsum(axis=0)
+        return tidy_counts(before[marks.searchsorted(ends)] - before[marks.searchsorted(chosen)])
 
     def _reason(self, node: Node) -> str:
         settings = self.model.settings
@@ -238,12 +194,3 @@ class Tree:
             case "no_gain":
                 return "No allowed split on its candidate features lowers impurity."
         return "The model does not record why it stopped."
-
-
-def tidy_counts(weights: Floats) -> list[Any]:
-    """Class weights as lists: whole numbers where they are counts of draws."""
-    whole = weights.round()
-    countable = whole.any(axis=-1).all() and whole.max(initial=0) < 2**53
-    if countable and np.abs(weights - whole).max(initial=0) < 1e-6:
-        return list(whole.astype(np.int64).tolist())
-    return list(weights.clip(0).tolist())

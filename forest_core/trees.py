@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from forest_core.arrays import Floats, Integers
 from forest_core.kernels.layout import Nodes, Plot, Shares, Splits
 from forest_core.kernels.outline import outline_tree
+from forest_core.threads import in_parts
 
 Arrays = TypeVar("Arrays", Splits, Nodes, Shares)
 
@@ -95,16 +97,24 @@ class Trees:
         return first
 
 
+def tidy_counts(weights: Floats) -> list[Any]:
+    """Class weights as lists: whole numbers where they are counts of draws."""
+    whole = weights.round()
+    countable = whole.any(axis=-1).all() and whole.max(initial=0) < 2**53
+    if countable and np.abs(weights - whole).max(initial=0) < 1e-6:
+        return list(whole.astype(np.int64).tolist())
+    return list(weights.clip(0).tolist())
+
+
 def harvest(plot: Plot, first_node: Integers) -> Trees:
-    """The trees that end at `first_node[1:]`, copied so that the plot's spare room is freed."""
+    """The trees that end at `first_node[1:]`, in the plot's own arrays, shrunk to fit."""
     n_nodes = int(first_node[-1])
     n_shares = int(plot.nodes.n_shares[:n_nodes].sum())
-    return Trees(
-        _cut(plot.splits, n_nodes, copy=True),
-        _cut(plot.nodes, n_nodes, copy=True),
-        _cut(plot.shares, n_shares, copy=True),
-        first_node,
-    )
+    for arrays, length in ((plot.splits, n_nodes), (plot.nodes, n_nodes), (plot.shares, n_shares)):
+        for array in arrays:
+            # Nothing else holds a view of a plot, so its memory can be cut in place.
+            array.resize((length, *array.shape[1:]), refcheck=False)
+    return Trees(plot.splits, plot.nodes, plot.shares, first_node)
 
 
 def join(runs: Sequence[Trees]) -> Trees:
@@ -114,19 +124,15 @@ def join(runs: Sequence[Trees]) -> Trees:
     for run in runs:
         ends.append(run.first_node[1:] + offset)
         offset += run.n_nodes
-    return Trees(
-        _chain([run.splits for run in runs]),
-        _chain([run.nodes for run in runs]),
-        _chain([run.shares for run in runs]),
-        np.concatenate(ends),
-    )
+    pieces = list(zip(*((*run.splits, *run.nodes, *run.shares) for run in runs), strict=True))
+    # Copying is mostly the first touch of fresh memory, which threads can share.
+    seconds = 2e-10 * sum(run.nbytes for run in runs)
+    parts = in_parts(len(pieces), seconds, lambda part: [np.concatenate(pieces[i]) for i in part])
+    arrays = (array for part in parts for array in part)
+    splits, nodes, shares = (islice(arrays, len(kind._fields)) for kind in (Splits, Nodes, Shares))
+    return Trees(Splits(*splits), Nodes(*nodes), Shares(*shares), np.concatenate(ends))
 
 
-def _cut(arrays: Arrays, length: int, copy: bool = False) -> Arrays:
-    parts: list[Any] = [array[:length].copy() if copy else array[:length] for array in arrays]
+def _cut(arrays: Arrays, length: int) -> Arrays:
+    parts: list[Any] = [array[:length] for array in arrays]
     return type(arrays)(*parts)
-
-
-def _chain(runs: list[Arrays]) -> Arrays:
-    parts: list[Any] = [np.concatenate(arrays) for arrays in zip(*runs, strict=True)]
-    return type(runs[0])(*parts)

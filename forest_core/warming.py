@@ -9,6 +9,7 @@ from forest_core.kernels.compiling import CACHE_FOLDER
 from forest_core.settings import METHODS
 from forest_core.threads import running
 from forest_core.training import fit
+from forest_core.walking import FEWEST_TO_SIFT
 
 _FINISHED = CACHE_FOLDER / "finished"
 
@@ -25,6 +26,7 @@ def warm_up() -> None:
         for method in METHODS:
             model = fit(data, robot.settings(data, {"method": method}))
             model.predict(data.X)
+            model.predict(data.X.repeat(FEWEST_TO_SIFT, axis=0))
             model.vote_map(resolution=2)
             model.tree(1).path(data.X[0])
             model.draw_counts()

@@ -11,15 +11,14 @@ from app.errors import Refusal
 from app.lab import open_lab
 from app.queries import PointQuery
 from app.schemas.common import Echo, Label, Matrix, Numbers, Value, about
-from app.schemas.trees import TreePath, describe_path
 from app.schemas.verdicts import Decision, describe_decision
 from app.settings import SettingsQuery
 from app.work import Cost
-from forest_core import cost
 from forest_core.arrays import Floats
 from forest_core.coding import code_rows, decode_row
 from forest_core.dataset import Dataset
 from forest_core.errors import ForestError
+from forest_core.paths import TreePath, trace
 
 router = APIRouter(tags=["Predictions"])
 
@@ -58,20 +57,17 @@ async def predict_point(request: Request, query: Annotated[PointQuery, Query()])
     row = lab.point(query)
 
     def build() -> PredictionReply:
-        model, paths = lab.model(), []
+        model = lab.model()
         leaves = model.leaves(row[None])[:, 0]
-        for number, leaf in enumerate(leaves.tolist(), 1):
-            tree = model.tree(number)
-            paths.append(describe_path(tree, tree.nodes(tree.ancestors(leaf - tree.root)), row))
         return PredictionReply(
             **vars(describe_decision(model, row, leaves)),
             settings=lab.echo,
             point=decode_row(lab.data.features, row),
-            trees=paths,
+            trees=trace(model, row),
         )
 
-    nodes = cost.model_bytes(lab.data, lab.settings) / cost.NODE_BYTES
-    return await lab.answer(build, Cost(5000 * lab.walking_cost(1).seconds + 3e-8 * nodes))
+    # Putting a step into words takes some two thousand times as long as taking it.
+    return await lab.answer(build, Cost(2000 * lab.walking_cost(1).seconds))
 
 
 @router.post(

@@ -6,7 +6,8 @@ from typing import Annotated
 from app.schemas.common import about
 from app.schemas.datasets import listed_rows
 from forest_core.arrays import Floats, Integers
-from forest_core.tree import Node, Step, Tree
+from forest_core.paths import TreePath, trace
+from forest_core.tree import Node, Tree
 
 # What the page is sent of a large tree at a time.
 SHOWN_NODES = 511
@@ -36,22 +37,6 @@ class TreeInfo:
 
 
 @dataclass
-class Leaf:
-    node: int
-    class_counts: Annotated[list[int | float] | None, about("Draws of each class.", [6, 0])]
-    draws: int
-    value: int | float
-
-
-@dataclass
-class TreePath:
-    tree: Annotated[int, about("From 1.", 1)]
-    vote: Annotated[int | float, about("A class position or a number.", 0)]
-    leaf: Leaf
-    path: list[Step]
-
-
-@dataclass
 class ShownPath(TreePath):
     nodes: Annotated[list[Node], about("The nodes on the path, and their children.")]
 
@@ -78,17 +63,8 @@ def describe_tree(tree: Tree, root: int = 0, levels: int | None = None) -> TreeI
     )
 
 
-def describe_path(tree: Tree, line: list[Node], row: Floats) -> TreePath:
-    """`line` runs from the root to the leaf that the coded `row` reaches."""
-    last = line[-1]
-    leaf = Leaf(last.node, last.class_counts, last.draws, last.vote)
-    return TreePath(tree.number, last.vote, leaf, tree.steps(line, row))
-
-
 def show_path(tree: Tree, row: Floats) -> ShownPath:
-    on_path = tree.ancestors(tree.leaf(row))
+    (path,) = trace(tree.model, row, range(tree.number - 1, tree.number))
     right = tree.model.trees.splits.right[tree.root :]
-    children = (child for node in on_path[:-1] for child in (node + 1, node + int(right[node])))
-    nodes = {node.node: node for node in tree.nodes(sorted({0, *children}))}
-    path = describe_path(tree, [nodes[node] for node in on_path], row)
-    return ShownPath(**vars(path), nodes=list(nodes.values()))
+    children = [step.node + gap for step in path.path for gap in (1, int(right[step.node]))]
+    return ShownPath(**vars(path), nodes=tree.nodes(sorted([0, *children])))

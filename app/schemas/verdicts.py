@@ -8,7 +8,7 @@ import numpy as np
 from app.schemas.common import Counts, Label, Numbers, about
 from forest_core.arrays import Floats, Integers
 from forest_core.model import Model
-from forest_core.tree import tidy_counts
+from forest_core.trees import tidy_counts
 
 
 @dataclass

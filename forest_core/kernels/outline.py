@@ -15,3 +15,19 @@ def outline_tree(right: Integers, outline: Integers) -> None:
             parent[left_child] = parent[right_child] = node
             depth[left_child] = depth[right_child] = depth[node] + 1
             end[left_child], end[right_child] = right_child, end[node]
+
+
+@kernel
+def list_ancestors(
+    right: Integers, roots: Integers, nodes: Integers, lengths: Integers, ancestors: Integers
+) -> None:
+    """Count the nodes above each of `nodes`, and list as many as `ancestors` has room for."""
+    count = 0
+    for index in range(len(nodes)):
+        node, lengths[index] = roots[index], 0
+        while node != nodes[index]:
+            if count < len(ancestors):
+                ancestors[count] = node
+            count += 1
+            lengths[index] += 1
+            node += 1 if nodes[index] < node + right[node] else right[node]

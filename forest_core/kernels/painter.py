@@ -18,7 +18,7 @@ from forest_core.kernels.walker import next_node
 
 
 class Grid(NamedTuple):
-    """The cells of a map. Both axes ascend; every other feature is held at its value in `point`."""
+    """The cells of a map. Both axes ascend evenly; every other feature is held at its value in `point`."""
 
     x_feature: int
     y_feature: int  # -1 for a map along one feature, with a single row of cells
@@ -47,18 +47,19 @@ def paint(
         while n_pending:
             n_pending -= 1
             entry = pending[n_pending]
-            node, x_start, x_stop, y_start, y_stop = entry[0], entry[1], entry[2], entry[3], entry[4]
+            node, x_start, x_stop = entry[0], entry[1], entry[2]
+            y_start, y_stop = entry[3], entry[4]
             while splits.feature[node] != LEAF:
                 feature = splits.feature[node]
                 if feature == grid.x_feature:
-                    cut = _end_of_run(splits, node, grid.x, x_start, x_stop)
-                    if cut < x_stop:
-                        n_pending = _push(pending, n_pending, node, cut, x_stop, y_start, y_stop)
+                    cut, rest = _end_of_run(splits, node, grid.x, x_start, x_stop)
+                    _push(pending, n_pending, rest, cut, x_stop, y_start, y_stop)
+                    n_pending += cut < x_stop
                     x_stop, value = cut, grid.x[x_start]
                 elif feature == grid.y_feature:
-                    cut = _end_of_run(splits, node, grid.y, y_start, y_stop)
-                    if cut < y_stop:
-                        n_pending = _push(pending, n_pending, node, x_start, x_stop, cut, y_stop)
+                    cut, rest = _end_of_run(splits, node, grid.y, y_start, y_stop)
+                    _push(pending, n_pending, rest, x_start, x_stop, cut, y_stop)
+                    n_pending += cut < y_stop
                     y_stop, value = cut, grid.y[y_start]
                 else:
                     value = grid.point[feature]
@@ -80,22 +81,24 @@ def _push(
 
 
 @step
-def _end_of_run(splits: Splits, node: int, axis: Floats, start: int, stop: int) -> int:
-    """The first cell that `node` sends the other way than the cell at `start`, or `stop`."""
+def _end_of_run(splits: Splits, node: int, axis: Floats, start: int, stop: int) -> tuple[int, int]:
+    """The first cell that `node` sends the other way than the cell at `start`, or `stop`; and the
+    node from which the cells after that go on. Categories can change sides again and again."""
     threshold = splits.threshold[node]
     if np.isnan(threshold):
         first_way, cut = goes_left(splits, node, axis[start]), start + 1
         while cut < stop and goes_left(splits, node, axis[cut]) == first_way:
             cut += 1
-        return cut
-    if axis[start] > threshold:
-        return stop
-    last_left, width = start, stop - start
-    while width > 1:
-        half = width >> 1
-        last_left += half * (axis[np.uint64(last_left + half)] <= threshold)
-        width -= half
-    return last_left + 1
+        return cut, node
+    # Numbers are evenly spaced, so the guess is right but for rounding.
+    share = (threshold / 2 - axis[0] / 2) / (axis[-1] / 2 - axis[0] / 2)
+    cut = int(min(share * (len(axis) - 1) + 1, stop)) if share > 0 else start
+    cut = max(cut, start)
+    while cut > start and axis[cut - 1] > threshold:
+        cut -= 1
+    while cut < stop and axis[cut] <= threshold:
+        cut += 1
+    return (stop if cut == start else cut), node + splits.right[node]
 
 
 @step
@@ -114,12 +117,18 @@ def _mark_corners(
 
 @step
 def _sum_up(plane: Floats) -> None:
-    for y in range(len(plane)):
-        line, running = plane[y], 0.0
-        for x in range(len(line)):
-            running += line[x]
-            line[x] = running
-        if y:
-            above = plane[y - 1]
-            for x in range(len(line)):
-                line[x] += above[x]
+    """Four lines at a time, since each addition along a line has to wait for the one before."""
+    height, width = plane.shape
+    for y in range(1, height):
+        line, above = plane[y], plane[y - 1]
+        for x in range(width):
+            line[x] += above[x]
+    for y in range(height - height % 4, height):
+        for x in range(1, width):
+            plane[y, x] += plane[y, x - 1]
+    for y in range(0, height - 3, 4):
+        lines, sums = plane[y : y + 4], (0.0, 0.0, 0.0, 0.0)
+        for x in range(width):
+            cells = lines[0, x], lines[1, x], lines[2, x], lines[3, x]
+            sums = sums[0] + cells[0], sums[1] + cells[1], sums[2] + cells[2], sums[3] + cells[3]
+            lines[0, x], lines[1, x], lines[2, x], lines[3, x] = sums

@@ -44,7 +44,7 @@ def choose_split(
     limits: Limits,
     work: Workspace,
 ) -> tuple[Choice, int, int]:
-    """The winner (on feature LEAF if none), the number of candidates drawn, and the stream after them."""
+    """The winner (feature LEAF if none), the number of candidates drawn, and the new stream."""
     count_up(work.features)
     best, drawn = Choice(LEAF, 0.0, 0, 0, False, False), 0
     while drawn < len(work.features) and (
@@ -169,7 +169,7 @@ def record_split(
     splits: Splits,
     index: int,
 ) -> None:
-    """A missing value or a category that none of the node's rows has goes with the heavier child."""
+    """A missing value or a category that the node never saw goes with the heavier child."""
     feature, missing = choice.feature, missing_level(ranking, choice.feature)
     values = ranking.values[ranking.first_value[feature] :]
     splits.feature[index] = feature

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from forest_core import train
-from forest_core.model import FEWEST_TO_SIFT, ROWS_PER_SIFT
+from forest_core.walking import FEWEST_TO_SIFT, ROWS_PER_BLOCK
 
 
 @pytest.mark.parametrize(
@@ -20,5 +20,5 @@ def test_a_large_batch_gives_the_same_bits_as_small_ones(settings):
          for _ in range(100)]  # fmt: skip
     model = train(X, generator.integers(3, size=100), n_trees=7, **settings)
     assert model.data.n_rows < FEWEST_TO_SIFT
-    picks = generator.integers(100, size=2 * ROWS_PER_SIFT + 1)
+    picks = generator.integers(100, size=2 * ROWS_PER_BLOCK + 1)
     assert (model.totals(model.data.X[picks]) == model.totals(model.data.X)[picks]).all()

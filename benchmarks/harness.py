@@ -32,7 +32,7 @@ class Result(NamedTuple):
 
 
 def best_ms(*jobs: Callable[[], object], seconds: float = 1.5) -> list[float]:
-    """Each job's best time over about `seconds`, after a first run that counts only if it is long."""
+    """Each job's best time over about `seconds`, and over several runs unless it is slow."""
     return [_best_ms(job, seconds) for job in jobs]
 
 

@@ -98,7 +98,7 @@ def _new_column(
         return Feature("added noise"), generator.standard_normal(len(X)).round(2)
     if kind == "id":
         # Shuffled, because in a file sorted by its target a row number would not be useless.
-        return Feature("added ID"), generator.permutation(len(X)) + 1.0
+        return Feature("added ID"), generator.permutation(len(X)).astype(np.float64) + 1
     stump = fit(train, resolve_settings(train, {"method": "tree", "max_depth": 1}))
     strongest = max(int(stump.trees.splits.feature[0]), 0)
     original = train.features[strongest]

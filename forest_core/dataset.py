@@ -67,7 +67,7 @@ class Dataset:
 
     @cached_property
     def has_missing(self) -> list[bool]:
-        return [bool(flag) for flag in np.isnan(self.X).any(axis=0)]
+        return list(np.asarray(np.isnan(self.X).any(axis=0)).tolist())
 
     @cached_property
     def distinct_values(self) -> list[Floats]:

@@ -10,6 +10,7 @@ from forest_core.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.kernels.layout import Terms
 from forest_core.kernels.painter import Grid, paint
+from forest_core.trees import cut_arrays
 
 if TYPE_CHECKING:
     from forest_core.model import Model
@@ -95,7 +96,7 @@ def paint_each_tree(model: "Model", grid: Grid, trees: range) -> Floats:
     first, stop = model.trees.first_node[[trees.start, trees.stop]]
     values = model.trees.nodes.value[first:stop]
     # These trees alone, so that the work does not grow with the rest of the model.
-    splits = model.trees.splits._make(array[first:stop] for array in model.trees.splits)
+    splits = cut_arrays(model.trees.splits, first, stop)
     terms = Terms(
         np.arange(len(values) + 1, dtype=np.uint32), np.zeros(len(values), np.int32), values
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from forest_core.arrays import Floats, Integers
+from forest_core.arrays import Flags, Floats, Integers
 from forest_core.coding import decode_row
 from forest_core.kernels.outline import list_ancestors
 from forest_core.rules import comparison_text
@@ -80,7 +80,7 @@ def _questions(model: "Model", roots: Integers, leaves: Integers) -> tuple[Integ
 
 
 def _steps(
-    model: "Model", row: Floats, asked: Integers, positions: Integers, went_left: Integers
+    model: "Model", row: Floats, asked: Integers, positions: Integers, went_left: Flags
 ) -> list[Step]:
     data, splits, steps = model.data, model.trees.splits, []
     values = decode_row(data.features, row)

@@ -20,7 +20,7 @@ def rounded(number: float, still_true: Callable[[float], bool]) -> str:
 
 
 def threshold_text(threshold: float, values: Floats, query: float | None = None) -> str:
-    """A rounding that sends every one of the sorted training `values`, and `query`, the same way."""
+    """A rounding that sends each of the sorted training `values`, and `query`, the same way."""
     above = int(values.searchsorted(threshold, "right"))
     low = float(values[above - 1]) if above else -math.inf
     high = float(values[above]) if above < len(values) else math.inf

@@ -50,8 +50,8 @@ class Tree:
 
     def __init__(self, model: "Model", number: int) -> None:
         self.model, self.number = model, number
-        self.root, stop = model.trees.first_node[number - 1 : number + 1].tolist()
-        self.n_nodes: int = stop - self.root
+        self.root = int(model.trees.first_node[number - 1])
+        self.n_nodes = int(model.trees.first_node[number]) - self.root
         self.n_leaves = (self.n_nodes + 1) // 2
 
     @cached_property
@@ -96,13 +96,6 @@ class Tree:
         if most is not None:
             levels = min(levels, int(np.bincount(depths).cumsum().searchsorted(most, "right")))
         return root + np.flatnonzero(depths < levels)
-
-    def ancestors(self, node: int) -> list[int]:
-        """The nodes from the root down to `node`."""
-        line = [node]
-        while line[-1]:
-            line.append(int(self.outline[0, line[-1]]))
-        return line[::-1]
 
     def leaf(self, row: Floats) -> int:
         """The leaf that a coded row reaches."""

@@ -88,9 +88,9 @@ class Trees:
         """The first trees, sharing memory with these."""
         n_nodes = int(self.first_node[n_trees])
         first = Trees(
-            _cut(self.splits, n_nodes),
-            _cut(self.nodes, n_nodes),
-            _cut(self.shares, int(self.first_share[n_nodes])),
+            cut_arrays(self.splits, 0, n_nodes),
+            cut_arrays(self.nodes, 0, n_nodes),
+            cut_arrays(self.shares, 0, int(self.first_share[n_nodes])),
             self.first_node[: n_trees + 1],
         )
         vars(first)["first_share"] = self.first_share[: n_nodes + 1]
@@ -133,6 +133,6 @@ def join(runs: Sequence[Trees]) -> Trees:
     return Trees(Splits(*splits), Nodes(*nodes), Shares(*shares), np.concatenate(ends))
 
 
-def _cut(arrays: Arrays, length: int) -> Arrays:
-    parts: list[Any] = [array[:length] for array in arrays]
+def cut_arrays(arrays: Arrays, start: int, stop: int) -> Arrays:
+    parts: list[Any] = [array[start:stop] for array in arrays]
     return type(arrays)(*parts)

@@ -6,7 +6,7 @@ import numpy as np
 
 from forest_core import cost
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.sifter import sift_trees
+from forest_core.kernels.sifter import new_sieve, sift_leaves, sift_terms
 from forest_core.kernels.walker import add_up_trees, find_leaves
 from forest_core.threads import in_parts
 
@@ -22,37 +22,51 @@ def sum_terms(model: "Model", rows: Floats) -> Floats:
     totals = np.tile(model.start, (len(rows), 1))
     trees = model.trees.splits, model.terms, model.trees.roots
 
-    def walk(block: slice) -> None:
-        at, walking = np.empty((2, block.stop - block.start), np.uint32)
-        add_up_trees(*trees, rows[block], totals[block], at, walking)
+    def add_up(block: slice) -> None:
+        if _should_sift(model, model.n_trees, rows[block]):
+            sums = totals[block].T.copy()
+            sift_terms(*trees, new_sieve(rows[block]), sums)
+            totals[block] = sums.T
+        else:
+            at, walking = np.empty((2, block.stop - block.start), np.uint32)
+            add_up_trees(*trees, rows[block], totals[block], at, walking)
 
-    def sift(block: slice) -> None:
-        columns, sums = rows[block].T.copy(), totals[block].T.copy()
-        lists = np.empty((2, columns.shape[1]), np.uint32)
-        sift_trees(*trees, columns, sums, lists, np.empty((columns.shape[1], 4), np.int64))
-        totals[block] = sums.T
-
-    # Both give the same bits. Sifting pays for each node, and for turning rows into columns.
-    enough_rows = max(FEWEST_TO_SIFT, model.trees.n_nodes / max(model.n_trees, 1) / 2)
-    sifts = min(len(rows), ROWS_PER_BLOCK) >= enough_rows and model.n_trees >= rows.shape[1] / 4
-
-    def add_up(part: range) -> None:
-        for first in part[::ROWS_PER_BLOCK]:
-            (sift if sifts else walk)(slice(first, min(first + ROWS_PER_BLOCK, part.stop)))
+    def add_up_part(part: range) -> None:
+        for block in _blocks(part):
+            add_up(block)
 
     seconds = cost.walking_seconds(model.data, model.settings, len(rows))
-    in_parts(len(rows), seconds, add_up, ROWS_PER_BLOCK)
+    in_parts(len(rows), seconds, add_up_part, ROWS_PER_BLOCK)
     return totals
 
 
 def reach_leaves(model: "Model", rows: Floats, trees: range) -> Integers:
-    roots = model.trees.roots[trees.start : trees.stop]
-    leaves = np.empty((len(roots), len(rows)), np.uint32)
+    splits, all_roots = model.trees.splits, model.trees.roots[trees.start : trees.stop]
+    leaves = np.empty((len(all_roots), len(rows)), np.uint32)
 
-    def descend(part: range) -> None:
-        these, walking = slice(part.start, part.stop), np.empty(len(rows), np.uint32)
-        find_leaves(model.trees.splits, roots[these], rows, leaves[these], walking)
+    def reach(part: range) -> None:
+        these = slice(part.start, part.stop)
+        roots = all_roots[these]
+        for block in _blocks(range(len(rows))):
+            found = np.empty((len(roots), block.stop - block.start), np.uint32)
+            if _should_sift(model, len(roots), rows[block]):
+                sift_leaves(splits, roots, new_sieve(rows[block]), found)
+            else:
+                find_leaves(splits, roots, rows[block], found, np.empty_like(found[0]))
+            leaves[these, block] = found
 
     seconds = cost.walking_seconds(model.data, model.settings, len(rows))
-    in_parts(len(roots), seconds * len(roots) / model.n_trees, descend)
+    in_parts(len(all_roots), seconds * len(all_roots) / model.n_trees, reach)
     return leaves
+
+
+def _blocks(rows: range) -> list[slice]:
+    return [
+        slice(first, min(first + ROWS_PER_BLOCK, rows.stop)) for first in rows[::ROWS_PER_BLOCK]
+    ]
+
+
+def _should_sift(model: "Model", n_trees: int, rows: Floats) -> bool:
+    """Both ways give the same bits. Sifting pays for each node, and to turn rows into columns."""
+    enough_rows = max(FEWEST_TO_SIFT, model.trees.n_nodes / model.n_trees / 2)
+    return len(rows) >= enough_rows and n_trees >= rows.shape[1] / 4

@@ -22,11 +22,13 @@ def is_compiled() -> bool:
 def warm_up() -> None:
     robot = EXAMPLES["robot"]
     data, _ = robot.load()
+    many_rows = data.X.repeat(FEWEST_TO_SIFT, axis=0)
     with running(threads=1):
         for method in METHODS:
             model = fit(data, robot.settings(data, {"method": method}))
             model.predict(data.X)
-            model.predict(data.X.repeat(FEWEST_TO_SIFT, axis=0))
+            model.predict(many_rows)
+            model.leaves(many_rows)
             model.vote_map(resolution=2)
             model.tree(1).path(data.X[0])
             model.draw_counts()

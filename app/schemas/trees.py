@@ -24,7 +24,7 @@ class TreeInfo:
     bootstrap_ids: Annotated[
         list[int] | None,
         about(
-            "The rows drawn, from 1, in draw order. Null if an imported model does not record them.",
+            "The rows drawn, from 1, in draw order. Null if an imported model has no record.",
             [3, 7, 1, 6, 2, 9, 8, 5, 9, 2, 12, 11],
         ),
     ]

@@ -7,6 +7,7 @@ from app.tables.columns import Column
 from app.tables.reading import Table
 from app.tables.wording import quote
 from forest_core.arrays import Floats
+from forest_core.coding import LARGEST_TARGET
 from forest_core.dataset import Label, Task
 from forest_core.errors import ForestError
 
@@ -23,6 +24,9 @@ def read_target(
         if 2 * numbers.n_present <= column.n_present:
             message = f"{name} holds text, and regression needs numbers. Choose classification."
             raise ForestError(message, "task")
+        if np.nanmax(np.abs(numbers.values)) > LARGEST_TARGET:
+            message = f"{name} has a number beyond ±{LARGEST_TARGET}, too large to predict."
+            raise ForestError(message, "target")
         notes += numbers.remarks
         return numbers.values, None
 

@@ -18,7 +18,7 @@ from forest_core.kernels.walker import next_node
 
 
 class Grid(NamedTuple):
-    """The cells of a map. Both axes ascend evenly; every other feature is held at its value in `point`."""
+    """The cells of a map. Both axes ascend evenly; every other feature is held at `point`."""
 
     x_feature: int
     y_feature: int  # -1 for a map along one feature, with a single row of cells

@@ -19,12 +19,12 @@ ONE = np.uint64(1)
 @step
 def gather_levels(rows: Integers, column: Integers, work: Workspace) -> tuple[int, int]:
     """Copy the node's levels of one feature to `work.level`; give the lowest and the highest."""
-    lowest = highest = np.int64(column[rows[0]])
     if len(rows) <= FEW_ROWS:
+        lowest = highest = int(np.int64(column[rows[0]]))
         for index in range(len(rows)):
             work.level[index] = level = column[rows[index]]
             lowest, highest = lesser(lowest, level), greater(highest, level)
-        return int(lowest), int(highest)
+        return lowest, highest
     for index in range(len(rows)):
         work.level[index] = column[rows[index]]
     # On its own, this loop takes eight levels at a time.

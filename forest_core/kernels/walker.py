@@ -42,7 +42,7 @@ def descend_together(splits: Splits, X: Floats, at: Integers, walking: Integers)
         n_left = 0
         for index in range(n_walking):
             row = walking[index]
-            node = next_node(splits, np.int64(at[row]), X[row, np.uint32(splits.feature[at[row]])])
+            node = next_node(splits, at[row], X[row, np.uint32(splits.feature[at[row]])])
             at[row] = node
             walking[np.uint64(n_left)] = row
             n_left += splits.feature[np.uint64(node)] != LEAF

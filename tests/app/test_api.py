@@ -169,3 +169,9 @@ def test_a_bad_batch_is_refused(client, body):
 def test_a_setting_in_the_body_is_refused_and_not_ignored(client):
     reply = client.post("/predict", json={"points": [[5, 5]], "n_trees": 50})
     assert (reply.status_code, reply.json()["field"]) == (422, "n_trees")
+
+
+def test_an_uploaded_target_too_large_to_square_is_refused(client):
+    table = "x,y\n" + "".join(f"{n % 9},{n}.5e200\n" for n in range(40))
+    reply = client.post("/datasets", files={"file": ("t.csv", table)}, data={"target": "y"})
+    assert (reply.status_code, reply.json()["field"]) == (422, "target")

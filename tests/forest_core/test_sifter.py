@@ -22,3 +22,4 @@ def test_a_large_batch_gives_the_same_bits_as_small_ones(settings):
     assert model.data.n_rows < FEWEST_TO_SIFT
     picks = generator.integers(100, size=2 * ROWS_PER_BLOCK + 1)
     assert (model.totals(model.data.X[picks]) == model.totals(model.data.X)[picks]).all()
+    assert (model.leaves(model.data.X[picks]) == model.leaves(model.data.X)[:, picks]).all()

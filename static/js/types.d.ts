@@ -199,8 +199,6 @@ interface ViewEntry {
   load(): Promise<ViewModule>;
   /** The view's own link parameters. */
   params?: string[];
-  /** Its stylesheet, in static/css. */
-  css?: string;
 }
 
 interface Action {

@@ -4,50 +4,25 @@ import json
 import os
 import re
 import shutil
-import socket
-import subprocess
-import sys
-import time
-from contextlib import suppress
-from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import httpx
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-ROOT = Path(__file__).parents[2]
+from tests.servers import ROOT, running_server
+
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-# A first start compiles the engine.
-START_SECONDS = 300
+# Milliseconds. Only a failing test waits this long.
+PATIENCE = 30_000
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """The server's address, with a final slash."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    address = f"http://127.0.0.1:{port}/"
-    data_dir = tmp_path_factory.mktemp("data")
-    command = [sys.executable, "-m", "app", "serve", f"--port={port}", f"--data-dir={data_dir}"]
-    environment = os.environ | {"FORESTLAB_ACCESS_LOG": "false"}
-    with subprocess.Popen(command, cwd=ROOT, env=environment) as process:
-        try:
-            deadline = time.monotonic() + START_SECONDS
-            while not _is_healthy(address):
-                assert process.poll() is None, "the server stopped"
-                assert time.monotonic() < deadline, "the server did not start"
-                time.sleep(0.1)
-            yield address
-        finally:
-            process.terminate()
-
-
-def _is_healthy(address):
-    with suppress(httpx.TransportError):
-        return httpx.get(address + "healthz", trust_env=False).is_success
-    return False
+    with running_server(tmp_path_factory.mktemp("data")) as running:
+        yield running.address
 
 
 @pytest.fixture(scope="session")
@@ -56,14 +31,30 @@ def api(server):
         yield client
 
 
+@pytest.fixture(scope="session")
+def profile(tmp_path_factory):
+    """Chromium keeps plotly.js compiled here, which makes opening a page three times quicker."""
+    return tmp_path_factory.mktemp("profile")
+
+
 # Not for the whole session: Playwright's running event loop would break other tests' asyncio.
 @pytest.fixture(scope="module")
-def browser():
+def browser(profile):
     path = (
         os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     )
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch_persistent_context(
+            profile,
+            executable_path=path,
+            args=["--disable-gpu", "--disable-software-rasterizer"],
+            viewport={"width": 1366, "height": 768},
+            has_touch=True,
+        ) as context,
+    ):
+        context.set_default_timeout(PATIENCE)
+        yield context
 
 
 class Lab:
@@ -83,6 +74,14 @@ class Lab:
 
     def open(self, query="", path=""):
         self.page.goto(f"{self.server}{path}?{query}" if query else self.server + path)
+        return self.settle()
+
+    def jump(self, query):
+        """Go to another link as Back does, which is much quicker than loading the page."""
+        self.page.evaluate(
+            "(query) => { history.pushState(null, '', `?${query}`); dispatchEvent(new Event('popstate')); }",
+            query,
+        )
         return self.settle()
 
     def settle(self):
@@ -111,16 +110,18 @@ class Lab:
         urls = [urlsplit(url) for url in self.requests]
         return [parse_qs(url.query) for url in urls if url.path.endswith(f"/api/v1/{route}")]
 
-    def check_access(self):
+    def check_access(self, within="html"):
         """No axe-core violation in light or dark, and no sideways scrolling."""
-        self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text(encoding="utf-8"))
         for scheme in ("dark", "light"):
             self.page.emulate_media(color_scheme=scheme)
             self.settle()
             found = self.page.evaluate(
-                "axe.run({preload: false, rules: {'target-size': {enabled: true}}})"
+                "(within) => axe.run(within, {preload: false, rules: {'target-size': {enabled: true}}})"
                 ".then(({violations}) => violations.map(({id, nodes}) =>"
-                " [id, nodes.slice(0, 3).map((node) => [node.html, node.failureSummary])]))"
+                " [id, nodes.slice(0, 3).map((node) => [node.html, node.failureSummary])]))",
+                within,
             )
             assert not found, f"{scheme}: {json.dumps(found, indent=1)}"
         assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -129,9 +130,11 @@ class Lab:
 @pytest.fixture
 def lab(browser, server):
     """Fails the test on a console error, or on a request that leaves the app's origin."""
-    with browser.new_context(viewport={"width": 1366, "height": 768}, has_touch=True) as context:
-        context.set_default_timeout(20_000)
-        lab = Lab(context.new_page(), server)
+    with browser.new_page() as page:
+        forget = {"origin": server.rstrip("/"), "storageTypes": "cookies,local_storage"}
+        browser.new_cdp_session(page).send("Storage.clearDataForOrigin", forget)
+        browser.clear_permissions()
+        lab = Lab(page, server)
         yield lab
     expected = lab.expected_errors
     assert [text for text in lab.errors if not any(re.search(one, text) for one in expected)] == []

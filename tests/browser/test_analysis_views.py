@@ -94,3 +94,9 @@ def test_what_does_not_apply_says_why(lab, query, reason):
 def test_views_are_accessible_on_a_phone(lab, page, query):
     page.set_viewport_size({"width": 320, "height": 700})
     lab.open(f"{query}&n_trees=10").check_access()
+
+
+def test_one_tree_has_no_candidates_and_no_number(lab, page):
+    lab.open("view=splits&method=tree")
+    assert "andidate" not in page.get_by_role("tabpanel").inner_text()
+    expect(page.get_by_label("Tree number")).to_be_hidden()

@@ -26,8 +26,8 @@ def test_scrubbing_fetches_only_the_round(lab):
 
 def test_play_runs_to_the_last_round(lab):
     rounds_view(lab.open("view=rounds&method=adaboost&n_trees=3")).get_by_text("Play").click()
-    expect(rounds_view(lab)).to_contain_text("The sum: after round 3", timeout=20_000)
-    expect(rounds_view(lab).get_by_text("Play")).to_be_visible(timeout=20_000)
+    expect(rounds_view(lab)).to_contain_text("The sum: after round 3")
+    expect(rounds_view(lab).get_by_text("Play")).to_be_visible()
     assert lab.link()["tree"] == ["3"]
 
 

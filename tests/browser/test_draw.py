@@ -154,3 +154,11 @@ def test_other_data_explains_itself_and_offers_some_to_draw_on(lab):
     assert edits(lab) == "a5,2,0"
     lab.set("Dataset", "sine")
     expect(status(lab)).to_have_count(0)
+
+
+def test_the_blank_sheet_holds_still_at_the_first_point(lab, page):
+    lab.open("dataset=blank")
+    boxes = [area.bounding_box() for area in page.locator(".map-area").all()]
+    click(lab, 2, 2)
+    assert edits(lab)
+    assert [area.bounding_box() for area in page.locator(".map-area").all()] == boxes

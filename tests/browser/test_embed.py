@@ -216,3 +216,27 @@ def test_nothing_jumps_while_the_widget_loads(lab, page, query):
       resolve(observer.takeRecords().map(({ value }) => value));
     })"""
     assert sum(page.evaluate(shifts)) < 0.02
+
+
+def test_what_is_locked_outlasts_a_views_buttons_and_a_change_of_dataset(lab, page):
+    lab.open("show=data&max_depth=2&controls=dataset,max_depth&lock=point,max_depth", "embed")
+    lab.click("Row 4")
+    expect(page.get_by_role("link")).to_have_attribute("href", "./?max_depth=2&row=4&view=data")
+    lab.set("Dataset", "xor")
+    expect(page.get_by_label("Depth", exact=True)).to_have_value("2")
+
+
+def test_the_host_may_change_what_is_locked_and_keeps_its_landmarks(host, page, server):
+    tag = frame_tag("plain", f"{server}embed?lock=point")
+    host(f'{LISTEN}<script src="{server}embed.js"></script>{tag}')
+    frame = widget(page, "plain")
+    page.evaluate("ForestLab.set(document.querySelector('iframe'), {point: [10, 10]})")
+    assert heard(page, "plain", "it.point[0] === 10")["label"] == "Obstacle"
+    for role in ("main", "contentinfo", "region"):
+        expect(frame.get_by_role(role)).to_have_count(0)
+
+
+def test_a_wide_widget_sets_the_map_beside_the_tree(lab, page):
+    lab.open("show=map,tree&controls=none", "embed")
+    for part in (".map >> visible=true", ".diagram", ".steps"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)

@@ -218,3 +218,19 @@ def test_pictures_download_and_have_a_table(lab, page, figure):
         assert b"<image" in files["SVG"]
     lab.click(f"Table of {figure}")
     expect(page.get_by_role("table")).to_contain_text("Obstacle")
+
+
+def test_the_seed_says_when_it_changes_nothing(lab, page, api):
+    note = page.get_by_text("the seed changes no tree")
+    lab.open()
+    for link in (
+        "max_features=2",
+        "bootstrap=false",
+        "bootstrap=false&max_features=2",
+        "method=tree",
+        "method=gradient_boosting",
+        "method=gradient_boosting&subsample=0.5",
+    ):
+        lab.jump(f"dataset=xor&{link}")
+        maps = [api.get(f"vote-map?dataset=xor&resolution=20&{link}&seed={n}") for n in (1, 2)]
+        assert note.is_visible() == (maps[0].json()["values"] == maps[1].json()["values"]), link

@@ -98,3 +98,28 @@ def test_names_are_shown_as_typed(lab, page):
     lab.open()
     for place in (".ytitle", ".decision", ".steps", ".diagram", ".legend", "[data-control=point]"):
         expect(page.locator(place).first).to_contain_text(name)
+
+
+def test_a_link_to_a_deep_node_outlines_and_unfolds_it(lab, page, api):
+    nodes = api.get(f"trees/1?{DEEP}").json()["nodes"]
+    deepest = max(nodes, key=lambda node: node["depth"])["node"]
+    lab.open(f"{DEEP}&node={deepest}&view=data")
+    expect(page.locator(".region")).to_have_count(1)
+    lab.click("Tree", role="tab")
+    expect(page.locator(".node[aria-selected=true]")).to_have_attribute("data-node", str(deepest))
+
+
+@pytest.mark.parametrize("width", [1366, 320])
+def test_the_querys_leaf_is_in_sight_however_deep(lab, page, width):
+    page.set_viewport_size({"width": width, "height": 768})
+    lab.open()
+    for link in ("dataset=xor&point=0.1&point=0.1", DEEP):
+        lab.jump(link)
+        page.locator(".diagram").evaluate("pane => pane.scrollIntoView()")
+        expect(page.locator(".node.lit .box").last).to_be_in_viewport(ratio=1)
+
+
+def test_rules_take_a_true_minus_sign(lab, page):
+    lab.open("dataset=xor&point=-1&point=-1")
+    expect(page.locator(".steps b").first).to_have_text("x2 = −1 ≤ −0.5")
+    expect(page.locator(".node text").first).to_have_text("x2 ≤ −0.5")

@@ -9,6 +9,8 @@ import { describeParts, pointOf } from "./parts.js";
 import { className } from "./wording.js";
 
 const VIEW_PARAMS = VIEWS.flatMap(({ params }) => params ?? []);
+/** Link parameters that belong to a control of another name. @type {Record<string, string>} */
+const CONTROL_OF = { x_feature: "axes", y_feature: "axes", model: "dataset" };
 
 /**
  * @typedef {object} LabOptions
@@ -75,12 +77,23 @@ export class Lab {
   }
 
   /**
-   * Change the link. Steps of a drag are `live`, and a last call without it ends the drag.
+   * Change the link, but for what is locked. Steps of a drag are `live`, and a last call without it ends the drag.
    * @param {Params} changes
    */
   set(changes, live = false) {
-    this.go(follow(this.link, changes, this.table, VIEW_PARAMS), live);
+    const allowed = Object.entries(changes).filter(([name]) => !this.isLocked(CONTROL_OF[name] ?? name));
+    this.impose(Object.fromEntries(allowed), live);
   }
+
+  /** As `set`, locked or not: for the page that holds a widget. @param {Params} changes */
+  impose(changes, live = false) {
+    this.go(follow(this.link, changes, this.table, VIEW_PARAMS, this.options.locked), live);
+  }
+
+  isHidden = (/** @type {string} */ control) => Boolean(this.options.hidden?.includes(control));
+  isLocked = (/** @type {string} */ control) => Boolean(this.options.locked?.includes(control));
+  /** Whether a view may offer a button that changes it. */
+  isFree = (/** @type {string} */ control) => !this.isHidden(control) && !this.isLocked(control);
 
   /** Replace the whole link. @param {URLSearchParams} link */
   go(link, live = false) {
@@ -205,7 +218,6 @@ export class Lab {
   /** @param {any} reply @param {{link: URLSearchParams, params: URLSearchParams}} wanted */
   #receive(reply, { link, params }) {
     if (reply.dataset) reply.dataset.classes &&= reply.dataset.classes.map(className);
-    if (reply.verdict) reply.verdict.label = className(reply.verdict.label);
     /** @type {any} */
     const old = this.frame;
     const asked = describeParts(link, this.table, old).keys;

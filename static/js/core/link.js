@@ -37,13 +37,17 @@ export const only = (link, names) =>
  * @param {Params} changes
  * @param {Setting[]} table
  * @param {string[]} viewParams
+ * @param {string[]} [locked] of these, the model's settings outlast a change of dataset
  */
-export function follow(link, changes, table, viewParams) {
+export function follow(link, changes, table, viewParams, locked = []) {
   const next = withParams(changes, link);
   const moved = (/** @type {string} */ name) => `${only(link, [name])}` !== `${only(next, [name])}`;
   const names = table.map(({ name }) => name);
   const dropped = [];
-  if (moved("dataset") || moved("model")) dropped.push(...names, ...OF_DATASET, ...viewParams);
+  if (moved("dataset") || moved("model")) {
+    const loose = table.filter(({ name, group }) => group === "data" || !locked.includes(name));
+    dropped.push(...loose.map(({ name }) => name), ...OF_DATASET, ...viewParams);
+  }
   if (moved("method")) {
     const method = next.get("method") ?? "forest";
     const foreign = table.filter(({ methods }) => !methods.includes(method));

@@ -1,4 +1,5 @@
 // The nodes of the picked tree that have arrived so far. Deep trees come a piece at a time.
+import { h, watcher } from "../ui/dom.js";
 
 /** @type {WeakMap<Tree, Map<number, TreeNode>>} */
 const known = new WeakMap();
@@ -28,4 +29,39 @@ export function splitsAbove(nodes, id) {
     child = split;
   }
   return splits;
+}
+
+/**
+ * Fetch the branch under whichever node `pickRoot` names.
+ * @param {HTMLElement} element @param {Lab} lab @param {number} levels
+ * @param {(nodes: Map<number, TreeNode>, tree: Tree) => number | undefined} pickRoot
+ */
+export function feedBranches(element, lab, levels, pickRoot) {
+  const feed = lab.feed(
+    element,
+    ({ tree }) => {
+      const root = tree && pickRoot(knownNodes(tree), tree);
+      return root == null ? null : { path: `trees/${tree?.tree}`, params: lab.modelParams({ root, levels }) };
+    },
+    (reply, { tree }) => {
+      if (tree) knownNodes(tree, reply.nodes);
+      lab.refresh();
+    },
+  );
+  // A tree that comes a second time has lost its branches.
+  const changed = watcher();
+  lab.listen(() => changed(lab.frame?.tree) && feed.retry());
+}
+
+/** Keep the way to the link's node loaded, however deep it lies. @param {Lab} lab */
+export function followPickedNode(lab) {
+  lab.add({ needs: () => (lab.link.has("node") ? ["tree"] : []) });
+  feedBranches(h("div"), lab, 1000, (nodes, tree) => {
+    const id = lab.integer("node") ?? 0;
+    if (nodes.has(id) || id >= tree.n_nodes) return undefined;
+    // Nodes are numbered depth first, so the number says which way to turn.
+    let deepest = 0;
+    for (let node = nodes.get(0); node; node = nodes.get((id < Number(node.right) ? node.left : node.right) ?? -1)) deepest = node.node;
+    return deepest;
+  });
 }

@@ -15,6 +15,15 @@ export const hasBootstrap = (/** @type {Frame} */ frame) =>
 /** Whether each tree gives an amount to add, rather than a prediction of its own. */
 export const treesAdd = (/** @type {Frame} */ frame) => frame.combine === "sum";
 
+/** Whether nodes choose among a random few of the features. @param {Frame} frame */
+export const drawsCandidates = ({ settings, dataset }) => settings.max_features < dataset.features.length;
+
+/** Says so where nothing is left to chance. @param {Frame} frame */
+export function seedNote(frame) {
+  const isRandom = drawsCandidates(frame) || frame.settings.bootstrap || frame.settings.subsample < 1;
+  return isRandom ? "" : "With every row and feature in use, the seed changes no tree.";
+}
+
 /** Whether hard votes and averaged leaf shares can be set against each other. */
 export const canDisagree = (/** @type {Frame} */ frame) =>
   frame.method === "forest" && (frame.combine === "vote" || frame.combine === "shares");
@@ -49,11 +58,11 @@ export function mixPhrase({ dataset, combine }, { class_counts: counts }) {
   return parts ? ` (${combine === "weighted_vote" ? "by weight, " : ""}${parts.join(", ")})` : "";
 }
 
+/** A class's name, or a number. @param {Frame} frame @param {number} value */
+export const targetLabel = ({ dataset }, value) => dataset.classes?.[value] ?? number(value);
+
 /** What one tree or node says, in short. @param {Frame} frame @param {number} vote */
-export function voteLabel(frame, vote) {
-  if (treesAdd(frame)) return signed(vote, 3);
-  return frame.dataset.classes?.[vote] ?? number(vote);
-}
+export const voteLabel = (frame, vote) => (treesAdd(frame) ? signed(vote, 3) : targetLabel(frame, vote));
 
 /** The same with its verb: "votes Absent", "adds +0.2". @param {Frame} frame @param {number} vote */
 export function votePhrase(frame, vote) {
@@ -80,6 +89,9 @@ export function candidatesPhrase({ dataset: { features } }, candidates) {
   const rest = candidates.length > 8 ? ` and ${candidates.length - 8} more` : "";
   return `${names.length > 1 ? "candidates" : "candidate"}: ${names.join(", ")}${rest}`;
 }
+
+/** Whether an imported forest records its draws is for the server to say. @param {Frame} frame */
+export const mayHaveBootstrap = ({ method, settings }) => method === "forest" && settings.bootstrap !== false;
 
 /** Why a tree has no bootstrap to show. @param {Frame} frame */
 export function noBootstrapPhrase(frame) {
@@ -125,8 +137,9 @@ export function galleryCaption(frame) {
   if (frame.trees_per_round > 1) return "What each tree adds to its class’s score.";
   if (treesAdd(frame)) return "What each tree adds at the query.";
   const { classes } = frame.dataset;
-  if (!classes) return "Each tree’s prediction at the query.";
-  return `Each tree’s vote and leaf: ${classes.length === 2 ? classes[1] : "winning"} / all draws.`;
+  const [whose, unit] = frame.method === "tree" ? ["The tree’s", "rows"] : ["Each tree’s", "draws"];
+  if (!classes) return `${whose} prediction at the query.`;
+  return `${whose} vote and leaf: ${classes.length === 2 ? classes[1] : "winning"} / all ${unit}.`;
 }
 
 /** @param {Frame} frame */

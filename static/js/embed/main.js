@@ -15,8 +15,12 @@ const { shown, views, offered, hidden, locked, faults } = readLayout(start, page
 const [main, footer] = document.querySelectorAll("main, footer");
 const inPanel = offered.filter((name) => ![...PICKERS, "map", "play", "reset"].includes(name));
 
+// Landmarks belong to the host page, where those of two widgets would clash.
+const isFramed = parent !== window;
+if (isFramed) for (const part of [main, footer]) part.role = "none";
+
 /** @param {string} name @param {string} label */
-const piece = (name, label) => h("section", { "data-piece": name, "aria-label": label });
+const piece = (name, label) => h("section", { "data-piece": name, "aria-label": label, role: isFramed && "group" });
 const panels = Object.entries(PANELS).filter(([name]) => shown.includes(name));
 main.append(
   ...faults.map((fault) => problemBox(fault, {})),
@@ -27,7 +31,7 @@ main.append(
     inPanel.length > 0 && piece("controls", "Controls"),
     h(
       "div",
-      { class: "stage" },
+      { class: `${shown}` === "map,tree" ? "stage paired" : "stage" },
       panels.length > 0 && h("div", { class: "panels" }, panels.map(([name, label]) => piece(name, label))),
       views.length > 0 && piece("views", "Views"),
     ),

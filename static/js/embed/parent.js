@@ -42,7 +42,7 @@ export function serveParent(lab) {
   if (parent === window) return;
   let audience = "";
   let changed = watcher();
-  hear("forestlab.set", ({ data }) => lab.set({ ...data.changes }));
+  hear("forestlab.set", ({ data }) => lab.impose({ ...data.changes }));
   hear("forestlab.listen", (event) => {
     // A page opened from a file has no origin to address.
     audience = /^https?:/.test(event.origin) ? event.origin : "*";

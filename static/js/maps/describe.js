@@ -7,6 +7,7 @@ import { decode, valueAt, valueRange } from "./raster.js";
 
 /** @typedef {import("./map.js").MapSpec} MapSpec */
 
+const MOST_UNFOLDED = 8;
 const RAMP_STOPS = [0, 0.25, 0.5, 0.75, 1];
 
 /** @param {MapSpec} spec @param {number} cell */
@@ -18,8 +19,11 @@ export function cellText({ dataset, map }, cell) {
 
 /** @param {MapSpec} spec */
 export function mapSummary({ dataset, map, mask }) {
-  if (!dataset.n_rows) return "";
-  if (!map.winner) return `Runs from ${valueRange(map).map((end) => number(end, 3)).join(" to ")}.`;
+  if (!dataset.n_rows) return "No model yet.";
+  if (!map.winner) {
+    const [low, high] = valueRange(map).map((end) => number(end, 3));
+    return low === high ? `About ${low} everywhere.` : `Runs from ${low} to ${high}.`;
+  }
   const winners = decode(map.winner);
   const areas = new Uint32Array(dataset.classes?.length ?? 0);
   for (let cell = 0; cell < winners.length; cell++) areas[winners[cell]]++;
@@ -57,11 +61,15 @@ export function mapTable(spec) {
 
 /** @param {MapSpec} spec @param {import("./raster.js").Scale} scale */
 export function mapLegend({ dataset, map }, { color, range }) {
-  if (map.winner) return dataset.classes?.map((label, at) => h("span", {}, classGlyph(at), label));
+  if (map.winner && dataset.classes) {
+    const entries = dataset.classes.map((label, at) => h("span", {}, classGlyph(at), label));
+    if (entries.length <= MOST_UNFOLDED) return entries;
+    return h("details", {}, h("summary", {}, `${entries.length} classes`), h("div", { class: "legend" }, entries));
+  }
   if (map.y_feature === null) return null;
   const stops = RAMP_STOPS.map((place) => color(0, place));
   const ramp = h("i", { class: "ramp", style: `background:linear-gradient(90deg,${stops})` });
-  return h("span", {}, number(range[0], 3), ramp, number(range[1], 3));
+  return h("span", { class: "scale" }, number(range[0], 3), ramp, number(range[1], 3));
 }
 
 /** The legend as empty traces, for a download. @param {MapSpec} spec @param {import("./raster.js").Scale} scale */

@@ -21,7 +21,7 @@ import { paint, scaleOf, sizedContext, valueAt } from "./raster.js";
  * @property {Plane} [mask] cells to hatch
  */
 
-const MARGIN = { l: 46, r: 1, t: 6, b: 38 };
+export const MARGIN = { l: 46, r: 1, t: 6, b: 38 };
 const REACH = 8;
 const asPercent = (/** @type {number} */ share) => `${100 * clamp(share, 0, 1)}%`;
 
@@ -31,11 +31,8 @@ function scaleFor({ dataset, map, signed, range }) {
   return { ...scale, range: range ?? scale.range };
 }
 
-/**
- * @param {string} title names the map to screen readers and in downloads
- * @param {number} [height] in pixels; the stylesheet's by default
- */
-export function createMap(title, height) {
+/** @param {string} title names the map to screen readers and in downloads */
+export function createMap(title) {
   const inset = `inset:${MARGIN.t}px ${MARGIN.r}px ${MARGIN.b}px ${MARGIN.l}px`;
   const canvas = h("canvas");
   const plotArea = h("div", { class: "plot", "aria-hidden": true });
@@ -44,7 +41,7 @@ export function createMap(title, height) {
   const readout = h("span", { class: "readout", hidden: true, "aria-hidden": true });
   const area = h("div", { class: "map-area", style: inset, role: "img", "aria-label": title }, regions, ring, marker, readout);
   const cells = h("div", { class: "map-cells", style: inset }, canvas);
-  const stage = h("div", { class: "map", style: height && `height:${height}px` }, cells, plotArea, area);
+  const stage = h("div", { class: "map" }, cells, plotArea, area);
   const legend = h("div", { class: "legend" });
   const plot = createPlot(plotArea, { staticPlot: true });
   const footer = figureFooter(title, image, legend);

@@ -11,7 +11,7 @@ const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowDown: [1, -1], Arr
  * @param {Lab} lab
  */
 export function steerQuery({ area, locate }, lab) {
-  if (lab.options.locked?.includes("point")) return;
+  if (lab.isLocked("point")) return;
   /** @type {PointerEvent | null} */
   let start = null;
 

@@ -9,9 +9,9 @@ import { maximumOf, settingControl, settingText } from "./settings.js";
 const IN_HEADER = ["dataset", "model", "method"];
 
 /** Leave a control out, or disable it, as the page's options ask. @param {Lab} lab @param {string} name @param {HTMLElement} element */
-export function offered({ options }, name, element) {
-  if (options.hidden?.includes(name)) return null;
-  return h("fieldset", { disabled: options.locked?.includes(name), "data-control": name }, element);
+export function offered(lab, name, element) {
+  if (lab.isHidden(name)) return null;
+  return h("fieldset", { disabled: lab.isLocked(name), "data-control": name }, element);
 }
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */

@@ -1,5 +1,6 @@
 // A page is any arrangement of elements marked data-piece="name".
 import { Lab } from "../core/lab.js";
+import { followPickedNode } from "../core/nodes.js";
 import { mount as actions } from "./actions.js";
 import { mount as controls } from "./controls.js";
 import { mount as gallery } from "./gallery.js";
@@ -18,5 +19,6 @@ export function startLab(options) {
   for (const root of document.querySelectorAll("[data-piece]")) {
     if (root instanceof HTMLElement) lab.add(PIECES[root.dataset.piece ?? ""](root, lab));
   }
+  followPickedNode(lab);
   return lab;
 }

@@ -5,7 +5,8 @@ import { createMap } from "../maps/map.js";
 import { steerQuery } from "../maps/steer.js";
 import { fill, h, setAttributes, setText, show, watcher } from "../ui/dom.js";
 import { segmentedField } from "../ui/fields.js";
-import { capitalized, count, plural } from "../ui/format.js";
+import { capitalized, count, plural, sentences } from "../ui/format.js";
+import { offered } from "./controls.js";
 
 /** Two bare axes, to draw the first points on. @type {PackedMap} */
 const BLANK = {
@@ -27,19 +28,20 @@ export function mount(root, lab) {
   const toolChanged = watcher();
   for (const map of [model, single]) steerQuery(map, lab);
   show(single.element, false);
-  fill(root, h("div", { class: "bar" }, heading, modes.element), note, toolbar, h("div", { class: "maps" }, model.element, single.element));
+  fill(root, h("div", { class: "bar" }, heading, offered(lab, "map", modes.element)), note, toolbar, h("div", { class: "maps" }, model.element, single.element));
 
+  // A single tree's map is the model's.
+  const hasChoice = () => lab.frame?.method !== "tree";
   function mode() {
     const asked = lab.link.get("map");
-    const hasTrees = lab.frame?.n_trees !== 0;
-    return hasTrees && (asked === "tree" || asked === "both") ? asked : "model";
+    return hasChoice() && (asked === "tree" || asked === "both") ? asked : "model";
   }
   const hatching = () => lab.link.get("disagree") === "true" && lab.frame && canDisagree(lab.frame);
 
   /** @param {Frame} frame */
   function notes(frame) {
     const { dataset } = frame;
-    const fixed = lab.tool || lab.options.locked?.includes("point");
+    const fixed = lab.tool || lab.isLocked("point");
     const axes = [frame.x_feature, frame.y_feature ?? frame.x_feature];
     const unplaced = dataset.rows.filter(({ values }) => axes.some((at) => values[at] === null)).length;
     const facts = [
@@ -48,7 +50,7 @@ export function mount(root, lab) {
       unplaced && `Not drawn, for a missing value: ${plural(unplaced, "row")}.`,
       mode() !== "model" && sampleNote(frame),
     ];
-    return facts.filter(Boolean).join(" ") || `${fixed ? "" : "Drag the query. "}${shadingNote(frame)}`;
+    return sentences(facts) || `${fixed ? "" : "Drag the query. "}${shadingNote(frame)}`;
   }
 
   return {
@@ -61,8 +63,8 @@ export function mount(root, lab) {
       return parts;
     },
     update(frame) {
-      const { dataset, tree_map: treeMap, tree } = frame;
-      const map = frame.n_trees ? frame.map : BLANK;
+      const { dataset, tree } = frame;
+      const [map, treeMap] = frame.n_trees ? [frame.map, tree && frame.tree_map] : [BLANK, BLANK];
       const [modelButton, treeButton] = modes.element.children;
       const name = capitalized(modelName(frame));
       setText(modelButton, name.split(" ")[0]);
@@ -71,15 +73,15 @@ export function mount(root, lab) {
       setText(heading, titles[mode()]);
       setText(note, notes(frame));
       modes.set(mode());
-      show(modes.element, !lab.options.hidden?.includes("map"));
+      show(modes.element, hasChoice());
       setAttributes(root, { "data-mode": mode() });
       show(model.element, mode() !== "tree");
       show(single.element, mode() !== "model");
       if (toolChanged(lab.tool)) fill(toolbar, lab.tool?.bar);
 
       if (map) model.draw({ dataset, map, mask: hatching() ? frame.disagreement : undefined });
-      if (treeMap && tree) single.draw({ dataset, map: treeMap, weights: tree.draws, signed: treesAdd(frame) });
-      for (const shown of [map && model, treeMap && tree && single]) {
+      if (treeMap) single.draw({ dataset, map: treeMap, weights: tree?.draws, signed: treesAdd(frame) });
+      for (const shown of [map && model, treeMap && single]) {
         const exact = shown === model ? frame.verdict?.prediction : frame.path?.vote;
         shown?.markQuery(lab.point, `${lab.point}` === `${frame.point}` ? exact : undefined);
         shown?.markRow(lab.integer("row"));

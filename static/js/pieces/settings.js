@@ -1,5 +1,6 @@
 // One control for a row of the settings table.
-import { button, h, setAttributes } from "../ui/dom.js";
+import { seedNote } from "../core/wording.js";
+import { button, h, setAttributes, setText } from "../ui/dom.js";
 import { selectField, sliderField, switchField } from "../ui/fields.js";
 import { playButton } from "../ui/player.js";
 
@@ -33,9 +34,11 @@ function seedControl(lab, options, presets) {
   const buttons = presets.map((seed) => button(seed, () => options.onChange(seed, false), { "aria-label": `Seed ${seed}` }));
   const fresh = () => options.onChange(100 + Math.floor(Math.random() * 99_900), false);
   const row = h("div", { class: "presets" }, buttons, button(presets.length ? "New sample" : "New data", fresh));
+  const note = h("p", { class: "note" });
   return {
-    element: h("div", {}, field.element, row),
+    element: h("div", {}, field.element, row, note),
     set(text) {
+      if (presets.length && lab.frame) setText(note, seedNote(lab.frame));
       field.set(Number(text));
       buttons.forEach((one, at) => setAttributes(one, { "aria-pressed": presets[at] === Number(text) }));
     },
@@ -54,7 +57,7 @@ export function settingControl(lab, setting, frame) {
   }
   const options = { ...setting, label, onChange, maximum: maximumOf(setting, frame), whole: kind === "integer" };
   if (name.endsWith("seed")) return seedControl(lab, options, name === "seed" ? frame.dataset.seed_presets : []);
-  const extra = name === "n_trees" && !lab.options.hidden?.includes("play") && growButton(lab);
+  const extra = name === "n_trees" && !lab.isHidden("play") && growButton(lab);
   const { element, set } = sliderField({ ...options, extra, empty: unlimited ? NO_LIMIT : undefined });
   return { element, set: (text) => set(text === NO_LIMIT ? null : Number(text)) };
 }

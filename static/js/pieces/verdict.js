@@ -1,8 +1,8 @@
 // What the model says at the query, and a tally of its trees.
-import { NO_ROWS, modelName, treesAdd, verdictSentence } from "../core/wording.js";
+import { NO_ROWS, modelName, targetLabel, treesAdd, verdictSentence } from "../core/wording.js";
 import { sizedContext } from "../maps/raster.js";
 import { fill, h, setText, watcher } from "../ui/dom.js";
-import { count, number, percent, valueText } from "../ui/format.js";
+import { count, percent, valueText } from "../ui/format.js";
 import { classColor, classGlyph, signedColor, theme, valueColor } from "../ui/theme.js";
 
 const TALLY = { width: 1000, height: 48 };
@@ -76,10 +76,11 @@ export function mount(root, lab) {
       if (!changed(verdict, theme())) return;
       if (!verdict) {
         for (const part of [decision, shares]) fill(part);
+        setText(where, "At the query");
         setText(sentence, NO_ROWS);
         return paintTally(tally, frame, []);
       }
-      const label = dataset.classes ? verdict.label : number(verdict.prediction);
+      const label = targetLabel(frame, verdict.prediction);
       const place = point.length > 2 ? "the query" : `(${point.map(valueText).join(", ")})`;
       const why = verdictSentence(frame, verdict);
       setText(where, `The ${modelName(frame)}’s ${dataset.classes ? "decision" : dataset.target} at ${place}`);

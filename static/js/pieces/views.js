@@ -5,6 +5,9 @@ import { button, fill, h, loadStyle, setAttributes, setText, show, uniqueId, wat
 import { loadFailure } from "../ui/problem.js";
 import { VIEWS } from "../views/index.js";
 
+/** @type {Promise<unknown> | undefined} */
+let styled;
+
 /** @param {ViewEntry} entry @param {Lab} lab */
 function createView(entry, lab) {
   const [lede, body] = [h("p", { class: "lede" }), h("div", { class: `view-${entry.id}` })];
@@ -17,7 +20,7 @@ function createView(entry, lab) {
 
   async function load() {
     try {
-      [module] = await Promise.all([entry.load(), entry.css && loadStyle(entry.css)]);
+      [module] = await Promise.all([entry.load(), (styled ??= loadStyle("views.css"))]);
       lab.refresh();
     } catch {
       fill(body, loadFailure(`The ${entry.title} view`));

@@ -26,6 +26,16 @@ export function percent(share, decimals = 0) {
   return share < 0.5 ? "<0.1%" : ">99.9%";
 }
 
+/** @param {string} metric r2 or accuracy @param {number | null} score */
+export const scoreText = (metric, score) =>
+  metric === "r2" && score !== null ? score.toFixed(3).replace("-", "−") : percent(score, 1);
+
+/** The server's rules are plain text; on screen they take the minus sign of the axes. @param {string} rule */
+export const ruleText = (rule) => rule.replace(/([=≤>] )-(?=\d)/g, "$1−");
+
+/** Those of the sentences that apply, as one text. @param {unknown[]} all */
+export const sentences = (all) => all.filter(Boolean).join(" ");
+
 /** @param {number} amount @param {string} noun */
 export const plural = (amount, noun) => `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 

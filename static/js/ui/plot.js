@@ -10,7 +10,7 @@ const CONFIG = { displayModeBar: false, showSendToCloud: false, typesetMath: fal
 let loading;
 
 /** Starts after the next paint, since running plotly.js holds the page up for a moment. */
-export const loadPlotly = () =>
+const loadPlotly = () =>
   (loading ??= new Promise((resolve, onerror) => {
     const script = h("script", { src: pageData("plotly"), onload: () => resolve(window.Plotly), onerror });
     setTimeout(() => document.head.append(script), 30);
@@ -21,14 +21,16 @@ export const escapeLabel = (text) =>
   text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
 /** `layout` over the theme's defaults, which reach every axis. @param {Record<string, any>} [layout] */
-export function themedLayout(layout) {
+function themedLayout(layout) {
   const { ink, muted, line, panel, font, accent } = theme();
+  // Charts follow the page's text on a large screen, as far as their fixed margins allow.
+  const size = parseFloat(getComputedStyle(document.documentElement).fontSize) > 16 ? 14 : 12;
   const axis = {
     gridcolor: line, linecolor: line, tickcolor: line, zeroline: false, fixedrange: true, automargin: true,
-    tickfont: { size: 11, color: muted }, title: { font: { size: 12 }, standoff: 8 },
+    tickfont: { size: size - 1, color: muted }, title: { font: { size }, standoff: 8 },
   };
   const defaults = {
-    font: { family: font, size: 12, color: ink },
+    font: { family: font, size, color: ink },
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
     colorway: [accent],

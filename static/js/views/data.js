@@ -46,7 +46,7 @@ export function mount(root, lab) {
     const { classes, features, has_groups: grouped } = dataset;
     const thinned = rows.length < total ? `An even sample of ${count(rows.length)} of the ${plural(total, "row")} is listed. ` : "";
     const hadFocus = document.activeElement?.matches("[data-row]");
-    setText(note, `${thinned}Pick a row to make it the query.`);
+    setText(note, `${thinned}Pick a row to ${lab.isLocked("point") ? "mark it" : "make it the query"}.`);
     table.setLazy({
       columns: ["Row", dataset.target, ...(grouped ? ["Group"] : []), ...features.map(({ name }) => name)],
       length: rows.length,

@@ -3,12 +3,12 @@
 /** @type {ViewEntry[]} */
 export const VIEWS = [
   { id: "tree", title: "Tree", load: () => import("./tree/index.js") },
-  { id: "splits", title: "Splits", load: () => import("./splits/index.js"), params: ["cut"], css: "analysis.css" },
-  { id: "sample", title: "Sample", load: () => import("./sample/index.js"), css: "analysis.css" },
-  { id: "accuracy", title: "Accuracy", load: () => import("./accuracy/index.js"), params: ["check", "positive", "threshold", "sweep"], css: "analysis.css" },
+  { id: "splits", title: "Splits", load: () => import("./splits/index.js"), params: ["cut"] },
+  { id: "sample", title: "Sample", load: () => import("./sample/index.js") },
+  { id: "accuracy", title: "Accuracy", load: () => import("./accuracy/index.js"), params: ["check", "positive", "threshold", "sweep"] },
   { id: "variance", title: "Variance", load: () => import("./variance/index.js"), params: ["rho"] },
   { id: "importance", title: "Importance", load: () => import("./importance/index.js"), params: ["scored_on", "repeats"] },
-  { id: "rounds", title: "Rounds", load: () => import("./rounds/index.js"), params: ["beside"], css: "boosting.css" },
-  { id: "compare", title: "Compare", load: () => import("./compare/index.js"), css: "boosting.css" },
+  { id: "rounds", title: "Rounds", load: () => import("./rounds/index.js"), params: ["beside"] },
+  { id: "compare", title: "Compare", load: () => import("./compare/index.js") },
   { id: "data", title: "Data", load: () => import("./data.js") },
 ];

@@ -3,10 +3,10 @@ import { fractionName } from "../../core/wording.js";
 import { createChart, escapeLabel } from "../../ui/chart.js";
 import { fill, h, watcher } from "../../ui/dom.js";
 import { selectField, sliderField } from "../../ui/fields.js";
-import { capitalized, clamp, clip, count, number, percent, plural } from "../../ui/format.js";
+import { capitalized, clip, count, number, percent, plural, sentences } from "../../ui/format.js";
 import { createTable } from "../../ui/table.js";
 import { classColor, theme } from "../../ui/theme.js";
-import { marked } from "../sample/index.js";
+import { linkShare, marked } from "../shared.js";
 
 /** @param {Lab} lab @param {string} path */
 const asking = (lab, path) => (/** @type {Frame} */ { dataset }) => {
@@ -53,7 +53,7 @@ export function createConfusion(lab) {
 
   lab.feed(element, asking(lab, "confusion"), (/** @type {Confusion} */ confusion, frame) => {
     shown = { confusion, frame };
-    const classes = (frame.dataset.classes ?? []).map(String);
+    const classes = frame.dataset.classes ?? [];
     if (classesChanged(JSON.stringify(classes))) {
       const choices = classes.map((label, at) => ({ label, value: String(at) }));
       select = selectField({ label: "Class to look for", choices, onChange: (positive) => lab.set({ positive }) });
@@ -65,8 +65,7 @@ export function createConfusion(lab) {
     lab.refresh();
   });
   lab.listen(() => {
-    const wanted = parseFloat(lab.link.get("threshold") ?? "");
-    const step = Math.round(100 * clamp(Number.isNaN(wanted) ? 0.5 : wanted, 0, 1));
+    const step = Math.round(100 * linkShare(lab, "threshold", 0.5));
     if (!shown || !changed(shown, step)) return;
     const { confusion, frame } = shown;
     slider.set(step / 100);
@@ -101,11 +100,11 @@ function reliabilitySpec(reply, frame) {
       },
     ],
     layout: { showlegend: false, xaxis: axis(0), yaxis: axis(1) },
-    summary: [
+    summary: sentences([
       classes ? `On the diagonal, ${fractionName(frame)} could be read as probability.` : "On the diagonal, predictions are right on average.",
       total > 0 && `Where it is about ${text(predicted[worst])}, the observed ${classes ? "share" : "mean"} is ${text(observed[worst])}.`,
       "Bars are 95% intervals.", basis(reply, total),
-    ].filter(Boolean).join(" "),
+    ]),
     table: () => ({
       columns: ["Rows", ...titles, "Low", "High"],
       rows: sizes.map((size, at) => [size, predicted[at], observed[at], low[at], high[at]]),

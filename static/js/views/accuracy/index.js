@@ -1,9 +1,10 @@
 // How often the model is right on rows that it has not seen, and how it goes wrong.
+import { mayHaveBootstrap } from "../../core/wording.js";
 import { fill, h, setText, show } from "../../ui/dom.js";
 import { segmentedField } from "../../ui/fields.js";
 import { plural } from "../../ui/format.js";
 import { createTable } from "../../ui/table.js";
-import { marked, unavailable as noBootstrap } from "../sample/index.js";
+import { marked } from "../shared.js";
 import { createConfusion, createReliability } from "./decisions.js";
 import { createCurve, createLeak, createMistakes, createSweep, headline } from "./scores.js";
 
@@ -37,7 +38,7 @@ function createVotes(lab) {
 export const lede = () => "Trust only scores on rows that the model has not seen: the training score flatters.";
 
 const noHeldOut = (/** @type {Frame} */ frame) =>
-  !frame.dataset.n_test_rows && noBootstrap(frame) && "This needs test rows or out-of-bag rows, and there are neither.";
+  !frame.dataset.n_test_rows && !mayHaveBootstrap(frame) && "This needs test rows or out-of-bag rows, and there are neither.";
 const noTraining = (/** @type {Frame} */ frame) =>
   frame.imported && "Cross-validation trains afresh, which an imported model cannot.";
 
@@ -101,7 +102,7 @@ export function mount(root, lab) {
     update(frame) {
       const current = checks.find(({ value }) => value === lab.link.get("check")) ?? checks[0];
       picker.set(current.value);
-      show(votes, !noBootstrap(frame));
+      show(votes, mayHaveBootstrap(frame));
       for (const check of checks) {
         show(check.element, check === current);
         for (const panel of check.panels) panel.update(frame);

@@ -3,13 +3,10 @@ import { isBoosted, modelName } from "../../core/wording.js";
 import { createChart } from "../../ui/chart.js";
 import { button, fill, h, show } from "../../ui/dom.js";
 import { segmentedField, switchField } from "../../ui/fields.js";
-import { count, number, percent, plural } from "../../ui/format.js";
+import { count, plural, scoreText, sentences } from "../../ui/format.js";
 import { signedColor, theme, tint } from "../../ui/theme.js";
 
 const NAMES = /** @type {const} */ ([["train", "Training"], ["oob", "Out of bag"], ["test", "Test"]]);
-
-/** @param {Metric} metric @param {Score} score */
-const scoreText = (metric, score) => (metric === "r2" ? number(score, 3) : percent(score, 1));
 
 const scoreAxis = (/** @type {Metric} */ metric) =>
   metric === "r2" ? { title: { text: "R²" } } : { title: { text: "Accuracy" }, tickformat: ".1~%" };
@@ -36,12 +33,12 @@ function curveSpec(scores, frame) {
       ...drawn.map(([key, name]) => ({ name, x, y: curve[key], mode: x.length > 12 ? "lines" : "lines+markers", line: lines[key] })),
     ],
     layout: { showlegend: true, hovermode: "x unified", xaxis: { title: { text: unit }, ...(x.length < 8 && { dtick: 1 }) }, yaxis: scoreAxis(metric) },
-    summary: [
+    summary: sentences([
       single && x.length > 1 && `${judge === "test" ? "On the test rows" : "Out of bag"}, one tree averages ${scoreText(metric, single.mean)} and the ${modelName(frame)} scores ${scoreText(metric, scores[judge])}.`,
       !single && "A boosted tree only corrects the others, so it has no score of its own.",
       unscored && `Every tree drew ${plural(unscored, "row")}, which the out-of-bag score leaves out.`,
       ...scores.notes,
-    ].filter(Boolean).join(" "),
+    ]),
     table: () => ({
       columns: [unit, ...drawn.map(([, name]) => name), ...(curve.oob_rows ? ["Rows out of bag"] : []), ...(single ? ["That tree alone"] : [])],
       rows: x.map((trees, at) => [
@@ -86,11 +83,11 @@ function mistakesSpec({ rows, trees, errors, model_errors: whole, cumulative, th
       yaxis: { domain: [0.1, 1], autorange: "reversed", showgrid: false, title: { text: line }, ...(trees.length < 8 && { dtick: 1 }) },
       yaxis2: { domain: [0, 0.07], showgrid: false },
     },
-    summary: [
+    summary: sentences([
       classes ? `A filled cell is a mistake. The ${name} gets ${count(wrong)} of ${plural(rows.length, "row")} wrong.` : "Orange is too high and blue too low.",
       cumulative ? "Each line is the model after that round." : classes && trees.length > 1 && `On ${count(outvoted)} more, the trees that err are outvoted.`,
       thinned && `Drawn: an even sample of ${plural(trees.length, line.toLowerCase())} and ${count(rows.length)} of ${plural(total, "row")}.`,
-    ].filter(Boolean).join(" "),
+    ]),
     table: () => ({
       columns: ["Test row", "Whole model", ...trees.map((tree) => `${line} ${tree}`)],
       rows: rows.map((row, at) => [row, whole[at], ...errors.map((each) => each[at])]),
@@ -132,11 +129,11 @@ function sweepSpec({ metric, sweep, values, scores, fold_scores: folds, train_sc
       { name: "Held out", x, y: scores, line: { color: accent, width: 3 }, marker: { opacity: 1, size: x.map((_, at) => (at === best ? 16 : 8)), symbol: x.map((_, at) => (at === best ? "star" : "circle")) } },
     ],
     layout: { hovermode: "x unified", xaxis: { type: "category", title: { text: label } }, yaxis: scoreAxis(metric) },
-    summary: [
+    summary: sentences([
       best !== null && `${label} ${x[best]} does best, at ${scoreText(metric, scores[best])}; a lead smaller than the spread of the folds may be luck.`,
       `The training rows are cut into ${folds[0].length} folds${grouped ? ", keeping groups whole" : ""}. No test row is used.`,
       ...notes,
-    ].filter(Boolean).join(" "),
+    ]),
     table: () => ({ columns: [label, "Held out", "Training"], rows: x.map((value, at) => [value, scores[at], train[at]]) }),
   };
 }
@@ -165,10 +162,9 @@ export function createSweep(lab) {
     },
     (/** @type {Validation} */ validation) => {
       const { sweep, values, best } = validation;
-      const fixed = [...(lab.options.locked ?? []), ...(lab.options.hidden ?? [])].includes(sweep);
       const value = values[best ?? 0] ?? "none";
       const hadFocus = adopt.matches(":focus-within");
-      fill(adopt, best !== null && !fixed && button(`Use ${swept(sweep).label.toLowerCase()} ${value}`, () => lab.set({ [sweep]: value })));
+      fill(adopt, best !== null && lab.isFree(sweep) && button(`Use ${swept(sweep).label.toLowerCase()} ${value}`, () => lab.set({ [sweep]: value })));
       if (hadFocus) adopt.querySelector("button")?.focus();
       chart.draw(() => sweepSpec(validation));
     },

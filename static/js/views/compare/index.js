@@ -1,16 +1,14 @@
 // One tree, bagging, a forest and boosting, on the same rows and query.
 import { fractionName, sliceNote } from "../../core/wording.js";
-import { createMap } from "../../maps/map.js";
-import { steerQuery } from "../../maps/steer.js";
+import { createSmallMap, sliceParams, smallMarks } from "../../maps/small.js";
 import { fill, h, setText, show } from "../../ui/dom.js";
-import { count, number, percent, plural } from "../../ui/format.js";
+import { count, percent, plural, scoreText, sentences } from "../../ui/format.js";
 import { createTable } from "../../ui/table.js";
-import { classGlyph } from "../../ui/theme.js";
-import { sliceParams, smallMarks } from "./small.js";
+import { marked } from "../shared.js";
 
 /**
  * @typedef {{name: keyof typeof TITLES, settings: Record<string, any>, combine: Frame["combine"], n_trees: number,
- *   n_leaves: number, prediction: number, label: string, fraction: number | null, train: number | null,
+ *   n_leaves: number, prediction: number, fraction: number | null, train: number | null,
  *   test: number | null, map: PackedMap}} Contender
  * @typedef {{metric: string, models: Contender[]}} Comparison
  */
@@ -22,28 +20,22 @@ const titleOf = (/** @type {Contender} */ { name, settings }) => (settings.metho
 export const lede = () => "Four ways to use trees on the same rows: compare their edges, and judge them on test rows rather than training rows.";
 
 /** @param {Contender} model @param {Frame} frame */
-function answer({ name, prediction, label, fraction, combine }, frame) {
-  if (fraction === null) return ["At the query: ", h("b", {}, number(prediction))];
-  const strength = name !== "tree" && `, ${percent(fraction)} ${fractionName({ ...frame, combine })}`;
-  return ["At the query: ", classGlyph(prediction), h("b", {}, String(label)), strength];
+function answer({ name, prediction, fraction, combine }, frame) {
+  const strength = fraction !== null && name !== "tree" && `, ${percent(fraction)} ${fractionName({ ...frame, combine })}`;
+  return ["At the query: ", h("b", {}, marked(frame, prediction)), strength];
 }
 
 /** @param {Comparison} reply @param {Dataset} dataset @returns {TableData} */
 function scoreTable({ metric, models }, { features }) {
   const unit = metric === "r2" ? "R²" : "accuracy";
-  const text = scoreText(metric);
   return {
     columns: ["Method", `Train ${unit}`, `Test ${unit}`, "Trees", "Leaves", "Depth limit", "Candidate features"],
     rows: models.map((model) => [
-      titleOf(model), text(model.train), text(model.test), count(model.n_trees), count(model.n_leaves),
+      titleOf(model), scoreText(metric, model.train), scoreText(metric, model.test), count(model.n_trees), count(model.n_leaves),
       String(model.settings.max_depth ?? "none"), `${count(model.settings.max_features)} of ${count(features.length)}`,
     ]),
   };
 }
-
-/** @param {string} metric */
-const scoreText = (metric) => (/** @type {number | null} */ score) =>
-  metric === "r2" && score !== null ? score.toFixed(3).replace("-", "−") : percent(score, 1);
 
 /** @param {Comparison} reply @param {Frame} frame */
 function caption({ metric, models }, { dataset, imported }) {
@@ -51,32 +43,25 @@ function caption({ metric, models }, { dataset, imported }) {
   const leaders = models.filter(({ test }) => test === best).map(titleOf);
   const [, bagging, forest] = models.map(({ settings }) => JSON.stringify(settings));
   const facts = [
-    leaders.length > 0 && `Highest on the ${plural(dataset.n_test_rows, "test row")}, at ${scoreText(metric)(best)}: ${leaders.join(", ")}. Another seed or sample can change the order.`,
+    leaders.length > 0 && `Highest on the ${plural(dataset.n_test_rows, "test row")}, at ${scoreText(metric, best)}: ${leaders.join(", ")}. Another seed or sample can change the order.`,
     !dataset.n_test_rows && "This dataset has no test rows, and training scores flatter every method.",
     bagging === forest ? "With every feature a candidate, this forest is bagging." : "Bagging is a forest in which every feature is a candidate.",
     imported && "All were trained here, on the imported model’s rows.",
   ];
-  return facts.filter(Boolean).join(" ");
+  return sentences(facts);
 }
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
 export function mount(root, lab) {
   const panels = Object.values(TITLES).map((title) => {
-    const [map, heading, verdict] = [createMap(`${title} map`, 250), h("h3", {}, title), h("p", { class: "note" }, "\u00a0")];
-    steerQuery(map, lab);
-    return { map, heading, verdict, element: h("div", {}, heading, verdict, map.element) };
+    const [heading, verdict] = [h("h3", {}, title), h("p", { class: "note" }, "\u00a0")];
+    return { heading, verdict, ...createSmallMap(lab, `${title} map`, h("div", {}, heading, verdict)) };
   });
   const table = createTable("Scores by method");
   const [slice, note] = [h("p", { class: "note" }), h("p", { class: "note round-note" })];
   const scores = h("div", {}, table.element, note);
   fill(root, h("div", { class: "four-maps" }, panels.map(({ element }) => element)), slice, scores);
 
-  function update() {
-    for (const { map } of panels) {
-      map.markQuery(lab.point);
-      map.markRow(lab.integer("row"));
-    }
-  }
   /**
    * Each part has its own request, so that a drag neither repaints nor rescores.
    * @param {(frame: Frame) => Params} params
@@ -90,10 +75,9 @@ export function mount(root, lab) {
     panels.forEach(({ element }, at) => show(element, models[at]));
     models.forEach((model, at) => {
       setText(panels[at].heading, titleOf(model));
-      panels[at].map.draw({ dataset: frame.dataset, map: model.map, weights: smallMarks(frame.dataset) });
+      panels[at].draw({ dataset: frame.dataset, map: model.map, weights: smallMarks(frame.dataset) });
     });
     setText(slice, sliceNote(frame));
-    update();
   });
   supply(({ point }) => ({ part: "prediction", point }), ({ models }, frame) =>
     models.forEach((model, at) => fill(panels[at].verdict, answer(model, frame))),
@@ -102,5 +86,5 @@ export function mount(root, lab) {
     table.set(scoreTable(reply, frame.dataset));
     setText(note, caption(reply, frame));
   }, /** @type {HTMLDivElement} */ (root));
-  return { update };
+  return {};
 }

@@ -27,7 +27,7 @@ const ranked = (values) => [...values.keys()].sort((one, other) => values[other]
  * @param {ReturnType<typeof createChart>} chart @param {string[]} names @param {number[]} chosen
  */
 function featureRows(chart, names, chosen) {
-  chart.area.style.height = `${Math.max(170, 56 + 26 * chosen.length)}px`;
+  chart.area.style.height = `${Math.max(170, 56 + 26 * chosen.length) / 16}rem`;
   const ticktext = chosen.map((at) => `${escapeLabel(clip(names[at], 24))} `);
   return { tickvals: [...chosen.keys()], ticktext, range: [chosen.length - 0.5, -0.5], showgrid: false };
 }
@@ -128,11 +128,10 @@ function createAdder(lab) {
   const buttons = kinds.map(({ value, label }) => button(`+ ${label}`, () => add(value)));
   const remove = button("Remove added", () => lab.set({ add_column: null }), { class: "quiet" });
   const element = h("div", { class: "chips", role: "group", "aria-label": "Add a column" }, buttons, remove);
-  const { hidden = [], locked = [] } = lab.options;
   return {
     element,
     update(/** @type {Frame} */ frame) {
-      show(element, !frame.imported && ![...hidden, ...locked].includes("add_column"));
+      show(element, !frame.imported && lab.isFree("add_column"));
       for (const one of buttons) setAttributes(one, { "aria-disabled": added().length >= MOST_ADDED });
       setAttributes(remove, { "aria-disabled": !added().length });
     },
@@ -142,20 +141,19 @@ function createAdder(lab) {
 /** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
 export function mount(root, lab) {
   const [adder, bars, roots] = [createAdder(lab), createBars(), createRoots(lab)];
-  const [rows, verdict] = [h("div"), h("p", { role: "status", style: "margin:4px 0 14px" })];
+  const [rows, verdict] = [h("div", { class: "note" }), h("p", { role: "status", class: "story" })];
   const repeats = sliderField({
     label: "Shuffles", help: "How often each column is shuffled.", minimum: 1, maximum: 100, whole: true, boxOnly: true,
     onChange: (value) => lab.set({ repeats: value }),
   });
-  repeats.element.style.margin = "0";
   /** @type {ReturnType<typeof segmentedField>} */
   let choice;
-  const scoring = h("div", { class: "bar" }, h("span", { class: "note" }, "Score on"), rows, repeats.element);
+  const scoring = h("div", { class: "pickers-row" }, rows, repeats.element);
   fill(
     root,
     h("div", { class: "bar" }, adder.element, scoring),
     verdict,
-    h("div", { class: "grid", style: "margin-bottom:24px" }, bars.elements),
+    h("div", { class: "grid" }, bars.elements),
     roots,
   );
 
@@ -174,7 +172,7 @@ export function mount(root, lab) {
         choices: reply.can_score_on.map((value) => ({ value, label: ROWS[value] })),
         onChange: (value) => lab.set({ scored_on: value }),
       });
-      fill(rows, choice.element);
+      fill(rows, "Score on ", choice.element);
     }
     choice.set(reply.scored_on);
     repeats.set(reply.repeats);

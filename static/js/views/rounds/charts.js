@@ -1,9 +1,9 @@
 // The two charts by round: the query's waterfall, and the loss. Each follows the scrubber, and moves it when clicked.
-import { fractionName, isBoosted } from "../../core/wording.js";
+import { fractionName, isBoosted, targetLabel } from "../../core/wording.js";
 import { createChart, escapeLabel } from "../../ui/chart.js";
 import { button, h, setText, show, watcher } from "../../ui/dom.js";
 import { switchField } from "../../ui/fields.js";
-import { capitalized, clip, number, percent, plural, signed } from "../../ui/format.js";
+import { capitalized, clip, number, percent, plural, sentences, signed } from "../../ui/format.js";
 import { classColor, theme } from "../../ui/theme.js";
 
 /** @param {number} length */
@@ -36,11 +36,11 @@ function createRoundChart(title, [root, lab, { place, go }], want, describe) {
     });
   }
   chart.on("plotly_click", ({ points: [{ x, data }] }) => !data.xaxis && x >= 1 && go(x));
-  const feed = lab.feed(root, (frame) => (isBoosted(frame) ? want(frame) : null), (reply, frame) => {
+  lab.feed(root, (frame) => (isBoosted(frame) ? want(frame) : null), (reply, frame) => {
     shown = [reply, frame];
     update();
   });
-  return { element: chart.element, update, feed };
+  return { element: chart.element, update };
 }
 
 // Past this many, bars are thinner than the line that joins them.
@@ -59,8 +59,9 @@ function totalName({ for_class: favoured, against_class: other }, { dataset: { c
 }
 
 /** What the last total means for a class. @param {Waterfall} reply @param {Frame} frame */
-function outcome({ decision: { vote_fractions: shares, prediction, label }, for_class: favoured, against_class: other }, frame) {
+function outcome({ decision: { vote_fractions: shares, prediction }, for_class: favoured, against_class: other }, frame) {
   if (!shares || favoured === null) return "";
+  const label = targetLabel(frame, prediction);
   if (other !== null) return `, so ${label} wins with a ${fractionName(frame)} of ${percent(shares[prediction])}`;
   const winner = favoured === prediction ? "which wins" : `while ${label} wins with ${percent(shares[prediction])}`;
   return `. Set against the other classes’, that is a score of ${percent(shares[favoured])}, ${winner}`;
@@ -115,24 +116,25 @@ export const createWaterfall = (root, lab, scrubber) =>
  *   early_stopping: {best_round: number, n_rows: number, validation: number[]} | null}} Losses
  */
 
-/** @param {Losses} reply */
-function summarise({ loss, train, test, forest, early_stopping: stop, n_rounds: rounds }) {
+/** @param {Losses} reply @param {Frame} frame */
+function summarise({ loss, train, test, forest, early_stopping: stop, n_rounds: rounds }, { imported }) {
   const text = (/** @type {number[]} */ curve, round = curve.length) =>
     loss === "error_rate" ? percent(curve[round - 1], 1) : number(curve[round - 1], 3);
   const both = (/** @type {Curves} */ curves) => `${text(curves.train)} on training rows${curves.test ? ` and ${text(curves.test)} on test rows` : ""}`;
+  const noStop = imported ? "An imported model is not trained again to find an early stop." : "There are too few rows to set some aside for early stopping.";
   const facts = [
     `After ${plural(rounds, "round")}: ${both({ train, test })}.`,
     stop
       ? `A second model, trained without ${plural(stop.n_rows, "validation row")}, does best on them at round ${stop.best_round}` +
         `${test ? `, where the test figure is ${text(test, stop.best_round)}` : ""}.`
-      : "There are too few rows to set some aside for early stopping.",
+      : noStop,
     forest && `The forest ends at ${both(forest)}.`,
   ];
-  return facts.filter(Boolean).join(" ");
+  return sentences(facts);
 }
 
-/** @param {Losses} reply @returns {ChartSpec} */
-function drawLosses(reply) {
+/** @param {Losses} reply @param {Frame} frame @returns {ChartSpec} */
+function drawLosses(reply, frame) {
   const { train, test, forest, early_stopping: stop, n_rounds: rounds, loss } = reply;
   const { muted, accent, ink } = theme();
   const [trainLine, testLine, heldLine] = [{ color: muted, dash: "dot" }, { color: accent, width: 3 }, { color: ink, width: 1.25 }];
@@ -161,7 +163,7 @@ function drawLosses(reply) {
       shapes: stop && [rule(stop.best_round, { ...heldLine, dash: "dash" })],
       annotations: stop ? [{ x: Math.log10(stop.best_round), yref: "paper", y: 1, yanchor: "top", text: "early stop", bgcolor: theme().paper, xshift: isLate ? -2 : 2, showarrow: false, xanchor: isLate ? "right" : "left" }] : [],
     },
-    summary: summarise(reply),
+    summary: summarise(reply, frame),
     table: () => ({
       columns: ["Round", ...traces.map(({ name }) => name)],
       rows: counting(Math.max(...traces.map(({ y }) => y.length))).map((round) => [round, ...traces.map(({ y }) => y[round - 1] ?? "")]),
@@ -179,11 +181,11 @@ export function createLosses(root, lab, scrubber) {
     "Loss by round",
     [root, lab, scrubber],
     () => ({ path: "rounds", params: lab.modelParams({ forest: isBeside() }) }),
-    (/** @type {Losses} */ reply) => {
+    (/** @type {Losses} */ reply, frame) => {
       best = reply.early_stopping?.best_round ?? 0;
       setText(jump, `Go to round ${best}, the early stop`);
       show(jump, best);
-      return drawLosses(reply);
+      return drawLosses(reply, frame);
     },
   );
   chart.element.append(h("div", { class: "bar" }, jump, beside.element));

@@ -33,10 +33,9 @@ export function mount(root, lab) {
     lab.set({ tree: (round - 1) * (lab.frame?.trees_per_round ?? 1) + (column ?? 0) + 1 }, live);
   }
 
-  const { hidden = [], locked = [] } = lab.options;
-  const isFree = (/** @type {string} */ name) => ![...hidden, ...locked].includes(name);
   const [body, fields] = [h("div"), h("div", { class: "round-fields" })];
-  const [panels, waterfall, losses] = [createPanels, createWaterfall, createLosses].map((create) => create(body, lab, { place, go }));
+  const [waterfall, losses] = [createWaterfall, createLosses].map((create) => create(body, lab, { place, go }));
+  const panels = createPanels(body, lab, place);
   const play = playButton({
     current: () => place().round,
     last: () => place().rounds,
@@ -49,12 +48,12 @@ export function mount(root, lab) {
     lab.set({ ...defaults, dataset: "outliers", method: "gradient_boosting", tree: null });
     requestAnimationFrame(() => losses.element.scrollIntoView({ block: "nearest" }));
   }
-  const failure = () => isFree("dataset") && isFree("method") && button("See boosting overfit", showFailure);
+  const failure = () => lab.isFree("dataset") && lab.isFree("method") && button("See boosting overfit", showFailure);
   const start = button("Use gradient boosting", () => lab.set({ method: "gradient_boosting" }), { class: "primary" });
   const offer = h("div", { class: "round-bar" }, start, failure());
   fill(
     body,
-    h("div", { class: "round-bar" }, !hidden.includes("play") && play, fields, failure()),
+    h("div", { class: "round-bar" }, !lab.isHidden("play") && play, fields, failure()),
     panels.element,
     h("div", { class: "grid" }, waterfall.element, losses.element),
   );
@@ -69,7 +68,7 @@ export function mount(root, lab) {
   return {
     update(frame) {
       show(offer, !isBoosted(frame));
-      show(start, isFree("method") && frame.dataset.methods.includes("gradient_boosting"));
+      show(start, lab.isFree("method") && frame.dataset.methods.includes("gradient_boosting"));
       show(body, isBoosted(frame));
       if (body.hidden) return;
       const { round, rounds, column } = place();
@@ -77,14 +76,14 @@ export function mount(root, lab) {
         slider = sliderField({ label: "Round", minimum: 1, maximum: rounds, whole: true, onChange: (to, live) => go(to ?? 1, live) });
         classes = selectField({
           label: "Tree for class",
-          choices: (frame.dataset.classes ?? []).map((label, at) => ({ value: String(at), label: String(label) })),
+          choices: (frame.dataset.classes ?? []).map((label, at) => ({ value: String(at), label })),
           onChange: (to) => go(place().round, false, Number(to)),
         });
         fill(fields, slider.element, column !== null && classes.element);
       }
       slider.set(round);
       classes.set(String(column));
-      for (const part of [panels, waterfall, losses]) part.update();
+      for (const part of [waterfall, losses]) part.update();
     },
   };
 }

@@ -1,22 +1,23 @@
 // One round in four pictures: the model so far, what it gets wrong, the tree fitted to that, and the sum.
 import { isBoosted, sliceNote } from "../../core/wording.js";
 import { axisLayout, featureAxis, makeAxis } from "../../maps/axes.js";
-import { createMap } from "../../maps/map.js";
+import { MARGIN } from "../../maps/map.js";
 import { marksOf, pointsTrace } from "../../maps/points.js";
-import { steerQuery } from "../../maps/steer.js";
+import { createSmallMap, sliceParams, smallMarks } from "../../maps/small.js";
 import { createChart } from "../../ui/chart.js";
 import { h, setText, show } from "../../ui/dom.js";
-import { count, number, percent } from "../../ui/format.js";
+import { count, number, percent, sentences } from "../../ui/format.js";
 import { theme } from "../../ui/theme.js";
-import { sliceParams, smallMarks } from "../compare/small.js";
-
-const HEIGHT = 250;
 
 /**
  * @typedef {{round: number, tree: number, for_class: number | null, drawn: number[], before: PackedMap | null,
  *   tree_map: PackedMap, after: PackedMap, residuals: number[] | null, mean_residual: number,
  *   first_mean_residual: number, weights: number[] | null, error: number, tree_weight: number}} Round
  */
+
+/** @param {number} least @param {number} most */
+const weightsSentence = (least, most) =>
+  least === most ? "Every row weighs the same." : `Weights run from ${number(least, 2)} to ${number(most, 2)}.`;
 
 /** The rows, sized by weight or by residual. Sizes keep one scale through all rounds. @param {Round} reply @param {Dataset} dataset */
 function rowsChart(reply, dataset) {
@@ -26,7 +27,7 @@ function rowsChart(reply, dataset) {
   const reach = 1.1 * Math.max(largest, first) || 1;
   // One feature leaves the upright axis free for the values themselves.
   const flat = map.y_feature === null;
-  const weights = values.map((value, at) => drawn[at] * Math.max(0.01, Math.abs(value) / (first || 1)));
+  const weights = values.map((value, at) => drawn[at] * smallMarks(dataset)[at] * Math.max(0.01, Math.abs(value) / (first || 1)));
   const spec = { dataset, map, weights, targets: flat ? values : residuals };
   const name = residuals ? "residual" : "weight";
   const upright = makeAxis(name, null, [residuals ? -reach : 0, reach]);
@@ -37,12 +38,12 @@ function rowsChart(reply, dataset) {
     layout: {
       xaxis: { ...axisLayout(axes[0], false), ...frame },
       yaxis: { ...axisLayout(axes[1], true), ...frame, zeroline: flat, zerolinecolor: theme().muted },
-      margin: { l: 46, r: 1, t: 6, b: 38 },
+      margin: MARGIN,
       plot_bgcolor: theme().panel,
     },
     summary: residuals
       ? `Mean size ${number(reply.mean_residual, 3)}${reply.round > 1 ? `, from ${number(first, 3)} at first` : ""}.`
-      : `Weights run from ${number(Math.min(...values), 2)} to ${number(largest, 2)}.`,
+      : weightsSentence(Math.min(...values), largest),
     table: () => ({
       columns: ["Row", name, "In this round"],
       rows: values.map((value, at) => [dataset.rows[at].id, value, drawn[at] ? "yes" : "no"]),
@@ -54,29 +55,34 @@ function rowsChart(reply, dataset) {
 function caption(reply, frame) {
   const { dataset, settings, trees_per_round: perRound } = frame;
   const label = reply.for_class !== null && dataset.classes?.[reply.for_class];
-  const rate = percent(settings.learning_rate, settings.learning_rate < 0.01 ? 1 : 0);
+  const rate = settings.learning_rate;
   const facts = reply.residuals
     ? [
         label === false ? "A residual is the target less the prediction." : `A residual is 1 for ${label}, or else 0, less the score for ${label}.`,
         reply.tree_map.y_feature !== null && "Larger marks are further from 0: orange above, blue below.",
-        `The tree’s map is what it adds${label === false ? "" : ` to the ${perRound > 1 ? "raw score" : "log odds"} of ${label}`}: ${rate} of its full correction.`,
+        `The tree’s map is what it adds${label === false ? "" : ` to the ${perRound > 1 ? "raw score" : "log odds"} of ${label}`}${rate ? `: ${percent(rate, rate < 0.01 ? 1 : 0)} of its full correction` : ""}.`,
         perRound > 1 && `The sum takes in all ${perRound} trees of the round.`,
         reply.drawn.includes(0) && "Hollow rows sat this round out.",
       ]
     : [`A mark’s area is its row’s weight, which is 1 on average. This tree misses ${percent(reply.error, 1)} of the weight, and its vote counts ${number(reply.tree_weight, 3)}.`];
   facts.push(sliceNote(frame), dataset.thinned && `Showing ${count(dataset.rows.length)} of ${count(dataset.n_rows)} rows.`);
-  return facts.filter(Boolean).join(" ");
+  return sentences(facts);
 }
 
-/** @param {HTMLElement} root @param {Lab} lab @param {import("./index.js").Scrubber} scrubber */
-export function createPanels(root, lab, { place }) {
-  const maps = ["Model so far", "This round’s tree", "Model after this round"].map((title) => createMap(title, HEIGHT));
-  const [before, tree, after] = maps;
-  const rows = createChart("What the tree is fitted to", HEIGHT);
+/** @param {HTMLElement} root @param {Lab} lab @param {() => import("./index.js").Place} place */
+export function createPanels(root, lab, place) {
+  const rows = createChart("What the tree is fitted to", "var(--map-height)");
   const headings = [h("h3"), rows.element.children[0], h("h3"), h("h3")];
-  const nothing = h("p", { class: "note nothing", hidden: true }, "No trees yet. AdaBoost starts by giving every row the same weight.");
+  const before = createSmallMap(lab, "Model so far", headings[0]);
+  const tree = createSmallMap(lab, "This round’s tree", headings[2]);
+  const after = createSmallMap(lab, "Model after this round", headings[3]);
+  const nothing = h(
+    "div",
+    { hidden: true },
+    h("h3", {}, "So far: the start"),
+    h("p", { class: "note nothing" }, "No trees yet. AdaBoost starts by giving every row the same weight."),
+  );
   const note = h("p", { class: "note round-note" });
-  for (const map of maps) steerQuery(map, lab);
 
   /** @param {Round} reply @param {Frame} frame */
   function draw(reply, frame) {
@@ -99,13 +105,6 @@ export function createPanels(root, lab, { place }) {
     tree.draw({ dataset, map: treeMap, signed: Boolean(residuals), targets, weights: small.map((area, at) => area * (reply.weights ?? drawn)[at]) });
     after.draw({ dataset, map: reply.after, weights: small });
     setText(note, caption(reply, frame));
-    update();
-  }
-  function update() {
-    for (const map of maps) {
-      map.markQuery(lab.point);
-      map.markRow(lab.integer("row"));
-    }
   }
 
   const feed = lab.feed(root, (frame) => {
@@ -113,13 +112,6 @@ export function createPanels(root, lab, { place }) {
     const params = lab.modelParams({ ...sliceParams(frame), for_class: column });
     return isBoosted(frame) ? { path: `rounds/${round}`, params, work: `${lab.modelParams()}` } : null;
   }, draw);
-  const panels = h(
-    "div",
-    { class: "four-maps" },
-    h("div", {}, headings[0], nothing, before.element),
-    rows.element,
-    h("div", {}, headings[2], tree.element),
-    h("div", {}, headings[3], after.element),
-  );
-  return { element: h("div", {}, panels, note), update, feed };
+  const panels = h("div", { class: "four-maps" }, nothing, [before, rows, tree, after].map(({ element }) => element));
+  return { element: h("div", {}, panels, note), feed };
 }

@@ -1,11 +1,11 @@
 // Which rows each tree drew, and what the trees that left a row out say about it.
-import { noBootstrapPhrase, voteLabel } from "../../core/wording.js";
+import { mayHaveBootstrap, noBootstrapPhrase, voteLabel } from "../../core/wording.js";
 import { createChart } from "../../ui/chart.js";
 import { button, fill, h, watcher } from "../../ui/dom.js";
-import { sliderField } from "../../ui/fields.js";
 import { capitalized, count, percent, plural } from "../../ui/format.js";
 import { createPager } from "../../ui/table.js";
 import { classGlyph, theme, tint } from "../../ui/theme.js";
+import { chipList, marked, pickBox } from "../shared.js";
 
 const STRENGTHS = [0, 0.22, 0.45, 0.72, 1];
 
@@ -62,11 +62,6 @@ function leftOutSpec({ by_tree: shares, mean, expected, limit, n_draws: draws, c
   };
 }
 
-const PAGE = 40;
-
-/** A class with its mark, or a number. @param {Frame} frame @param {number} vote */
-export const marked = (frame, vote) => [frame.dataset.classes && classGlyph(vote), voteLabel(frame, vote)];
-
 /** @param {Frame} frame @param {BaggedRow} row */
 function verdict(frame, { id, target, n_trees: trees, prediction, vote_counts: counts }) {
   if (prediction === null) return h("p", {}, `Every tree drew row ${count(id)}, so it has no out-of-bag prediction and is left out of the score.`);
@@ -87,10 +82,7 @@ function verdict(frame, { id, target, n_trees: trees, prediction, vote_counts: c
 
 /** @param {Lab} lab @param {(frame: Frame) => number | null} pickedRow */
 function createRowPanel(lab, pickedRow) {
-  const box = sliderField({
-    label: "Row", minimum: 1, maximum: 1e7, whole: true, boxOnly: true,
-    onChange: (row) => lab.set({ row: Math.min(row ?? 1, lab.frame?.dataset.n_rows ?? 1) }),
-  });
+  const box = pickBox("Row", 1, () => lab.frame?.dataset.n_rows, (row) => lab.set({ row }));
   const body = h("div", { class: "bagged" });
   const element = h("section", {}, h("div", { class: "bar pickers-row" }, h("h3", {}, "Out-of-bag prediction"), box.element), body);
 
@@ -101,22 +93,14 @@ function createRowPanel(lab, pickedRow) {
       return row ? { path: `sample/rows/${row}`, params: lab.modelParams() } : null;
     },
     (/** @type {BaggedRow & {trees: number[], votes: number[]}} */ row, frame) => {
-      const chips = h("div", { class: "chips" });
-      const pager = createPager("votes", PAGE, turnTo);
-      /** @param {number} start */
-      function turnTo(start) {
-        const chip = (/** @type {number} */ tree, /** @type {number} */ at) => {
-          const vote = row.votes[start + at];
-          const label = frame.dataset.classes ? [classGlyph(vote), tree] : `${tree}: ${voteLabel(frame, vote)}`;
-          return button(label, () => lab.set({ tree }), { class: "chip", "aria-label": `Tree ${tree}: ${voteLabel(frame, vote)}` });
-        };
-        fill(chips, row.trees.slice(start, start + PAGE).map(chip));
-        pager.set(start, row.trees.length);
+      /** @param {number} tree @param {number} at */
+      function chip(tree, at) {
+        const says = `${tree}: ${voteLabel(frame, row.votes[at])}`;
+        const label = frame.dataset.classes ? [classGlyph(row.votes[at]), tree] : says;
+        return button(label, () => lab.set({ tree }), { class: "chip", "aria-label": `Tree ${says}` });
       }
-      turnTo(0);
       box.set(row.id);
-      const caption = h("div", { class: "bar" }, h("p", { class: "note" }, "Each of those trees, with what it says:"), pager.element);
-      fill(body, verdict(frame, row), row.n_trees > 0 && [caption, chips]);
+      fill(body, verdict(frame, row), row.n_trees > 0 && chipList("Each of those trees, with what it says", "votes", row.trees, chip));
     },
   );
   return { element };
@@ -125,9 +109,7 @@ function createRowPanel(lab, pickedRow) {
 export const lede = () =>
   "Each tree draws some rows twice and misses others. The trees that missed a row can judge it as if it were new.";
 
-/** Whether an imported forest records its draws is for the server to say. @param {Frame} frame */
-export const unavailable = (frame) =>
-  frame.method === "forest" && frame.settings.bootstrap !== false ? null : noBootstrapPhrase(frame);
+export const unavailable = (/** @type {Frame} */ frame) => (mayHaveBootstrap(frame) ? null : noBootstrapPhrase(frame));
 
 /** A page of trees or rows, which turns to whichever is picked. @param {string} noun @param {number} size @param {Lab} lab */
 function createWindow(noun, size, lab) {

@@ -3,7 +3,7 @@ import { treesAdd } from "../../core/wording.js";
 import { createChart, escapeLabel } from "../../ui/chart.js";
 import { h, setAttributes } from "../../ui/dom.js";
 import { sliderField } from "../../ui/fields.js";
-import { clip, count, number, plural } from "../../ui/format.js";
+import { clip, count, number, plural, sentences } from "../../ui/format.js";
 import { classColor, classSymbol, theme, translucent } from "../../ui/theme.js";
 
 // Fixed, so that a pointer's place gives a threshold.
@@ -35,14 +35,14 @@ function rowsTrace({ rows, criterion }, { values, categories }) {
 
 /** @param {Splits} splits @param {FeatureGains} cuts */
 function summary({ rows, n_rows: total, winner }, { n_cuts: all, gains, allowed, missing_left: missing, categories }) {
-  return [
+  return sentences([
     all ? `${plural(all, "threshold")}${gains.length < all ? `, thinned to ${count(gains.length)} for drawing` : ""}.` : "No threshold divides these rows.",
     winner && "The dashed line is the winner’s gain.",
     allowed.includes(false) && "Crosses leave a side under the leaf size.",
     categories && "Categories are lined up by their targets, and any that tie move together.",
     missing && "Rows missing this feature go to the better side, and are not drawn.",
     `Below are ${rows.ids.length < total ? `${count(rows.ids.length)} of ` : ""}the node’s rows, sized by weight.`,
-  ].filter(Boolean).join(" ");
+  ]);
 }
 
 /** @param {(cut: {feature: number, threshold: number}, live: boolean) => void} onMove */

@@ -1,10 +1,10 @@
 // Every split that one node could have made, and the arithmetic of any of them.
-import { candidatesPhrase, sizePhrase, treeName, treesAdd } from "../../core/wording.js";
+import { candidatesPhrase, drawsCandidates, sizePhrase, treeName, treesAdd } from "../../core/wording.js";
 import { button, fill, h, setAttributes, show, svg, watcher } from "../../ui/dom.js";
-import { sliderField } from "../../ui/fields.js";
-import { capitalized, clamp, number } from "../../ui/format.js";
+import { capitalized, clamp, number, ruleText } from "../../ui/format.js";
 import { createTable } from "../../ui/table.js";
 import { classGlyph } from "../../ui/theme.js";
+import { createTreeBox, pickBox } from "../shared.js";
 import { createGains } from "./gains.js";
 
 const MOST_CLASSES = 4;
@@ -34,7 +34,7 @@ function arithmetic(frame, { whole, left, right, gain, allowed, rule }) {
   const term = (/** @type {SplitSide} */ side) => `${number(side.weight)}/${number(whole.weight)} × ${number(side.impurity)}`;
   const problem = left.rows && right.rows ? "a side is under the leaf size" : "a side is empty";
   return [
-    h("h3", {}, `If it asks ${rule}`),
+    h("h3", {}, `If it asks ${ruleText(rule)}`),
     h("div", { class: "cards" }, card(frame, "Before", whole), card(frame, "Yes: left", left), card(frame, "No: right", right)),
     h(
       "p",
@@ -58,10 +58,10 @@ function sparkline({ thresholds, gains, allowed, candidate }, top) {
 }
 
 /** @param {Splits} splits @param {FeatureGains} feature */
-function standing({ winner, excluded, node }, { feature, candidate }) {
+function standing({ winner, excluded, node, features }, { feature, candidate }) {
   if (feature === winner?.feature) return h("b", {}, "★ winner");
   if (feature === excluded?.feature) return h("b", { class: "excluded" }, "better, not drawn");
-  if (candidate) return "candidate";
+  if (candidate) return node.candidates?.length === features.length ? "" : "candidate";
   return node.candidates?.length ? "not drawn" : "";
 }
 
@@ -94,15 +94,18 @@ function createFeatureList(onPick) {
   };
 }
 
-export const lede = () =>
-  "A node takes the highest peak among its candidate features, even when another feature has a higher one.";
+export const lede = (/** @type {Frame} */ frame) =>
+  drawsCandidates(frame) || frame.imported
+    ? "A node takes the highest peak among its candidate features, even when another feature has a higher one."
+    : "A node tries every threshold of every feature, and takes the highest peak.";
 
 /** @param {Frame} frame @param {Splits} splits */
 function story(frame, { tree, node, winner, best, excluded, notes }) {
-  const cut = (/** @type {Cut} */ { rule, gain }) => [h("b", {}, rule), `, with a gain of ${number(gain)}`];
-  const drew = node.candidates?.length !== 0 && ` ${capitalized(candidatesPhrase(frame, node.candidates))}.`;
+  const cut = (/** @type {Cut} */ { rule, gain }) => [h("b", {}, ruleText(rule)), `, with a gain of ${number(gain)}`];
+  const isAlone = frame.method === "tree" && !drawsCandidates(frame);
+  const drew = !isAlone && node.candidates?.length !== 0 && ` ${capitalized(candidatesPhrase(frame, node.candidates))}.`;
   return [
-    `${treeName(frame, tree)}, node ${node.node}: ${sizePhrase(node)}.`, drew,
+    `${frame.method === "tree" ? "Node" : `${treeName(frame, tree)}, node`} ${node.node}: ${sizePhrase(node)}.`, drew,
     winner ? [" It asks ", cut(winner), "."] : [" ", h("b", {}, "It is a leaf."), ` ${node.reason}`],
     excluded && [" The draw excluded a better split: ", cut(excluded), "."],
     !winner && !excluded && best && [" It could have asked ", cut(best), "."],
@@ -131,11 +134,8 @@ export function mount(root, lab) {
   const choose = ({ feature, threshold }, live = false) =>
     lab.set({ cut: [shown?.splits.tree, shown?.splits.node.node, feature, threshold].join("_") }, live);
 
-  /** @param {string} label @param {number} minimum @param {(value: number) => void} go */
-  const box = (label, minimum, go) =>
-    sliderField({ label, minimum, maximum: 1e6, whole: true, boxOnly: true, onChange: (value) => go(value ?? minimum) });
-  const treeBox = box("Tree number", 1, (tree) => lab.set({ tree: Math.min(tree, lab.frame?.n_trees ?? 1), cut: null }));
-  const nodeBox = box("Node", 0, (node) => goTo(Math.min(node, (shown?.splits.n_nodes ?? 1) - 1)));
+  const treeBox = createTreeBox(lab, { cut: null });
+  const nodeBox = pickBox("Node", 0, () => shown && shown.splits.n_nodes - 1, goTo);
   const ways = /** @type {const} */ (["parent", "left", "right"]);
   const steps = ["↑ Parent", "↙ Left child", "↘ Right child"].map((label, at) =>
     button(label, () => {
@@ -181,7 +181,7 @@ export function mount(root, lab) {
   return {
     needs: () => ["tree"],
     update(frame) {
-      treeBox.set(frame.picked);
+      treeBox.update(frame);
       nodeBox.set(pickedNode(frame));
       if (!shown) return;
       const { splits } = shown;

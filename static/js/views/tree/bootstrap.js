@@ -2,9 +2,7 @@
 import { hasBootstrap, noBootstrapPhrase } from "../../core/wording.js";
 import { button, fill, h, setAttributes, watcher } from "../../ui/dom.js";
 import { count, percent, plural } from "../../ui/format.js";
-import { createPager } from "../../ui/table.js";
-
-const PAGE = 40;
+import { chipList } from "../shared.js";
 
 /** @param {Lab} lab */
 export function createBootstrap(lab) {
@@ -19,18 +17,11 @@ export function createBootstrap(lab) {
 
   /** @param {string} title @param {string} noun @param {number[]} ids @param {number} total */
   function idList(title, noun, ids, total) {
-    const chips = h("div", { class: "chips", role: "group", "aria-label": title });
-    const pager = createPager(noun, PAGE, turnTo);
-    const pick = (/** @type {number} */ id) => lab.set({ row: id === lab.integer("row") ? null : id });
-    /** @param {number} start */
-    function turnTo(start) {
-      fill(chips, ids.slice(start, start + PAGE).map((id) => button(id, () => pick(id), { class: "chip" })));
-      pager.set(start, ids.length);
-      markRow();
-    }
-    turnTo(0);
+    const isPicked = (/** @type {number} */ id) => id === lab.integer("row");
     const cut = ids.length < total ? ` (the first ${count(ids.length)})` : "";
-    return h("div", {}, h("div", { class: "bar" }, h("p", { class: "note" }, title + cut), pager.element), chips);
+    return chipList(title + cut, noun, ids, (id) =>
+      button(id, () => lab.set({ row: isPicked(id) ? null : id }), { class: "chip", "aria-pressed": isPicked(id) }),
+    );
   }
 
   /** @param {Frame} frame @param {Tree} tree */
@@ -46,7 +37,7 @@ export function createBootstrap(lab) {
         "p",
         {},
         `${plural(draws, "draw")} with replacement from ${plural(rows, "row")} left out ${count(left)} (${percent(left / rows)}). `,
-        document.querySelector(".maps") && button("Show them on the map", onMap, { class: "link" }),
+        document.querySelector(".maps") && !lab.isLocked("map") && button("Show them on the map", onMap, { class: "link" }),
       ),
       h("div", { class: "grid" }, idList("Rows in draw order", "draws", drawn, draws), left > 0 && idList("Left out", "rows left out", omitted, left)),
     ];
@@ -56,7 +47,7 @@ export function createBootstrap(lab) {
     element,
     /** @param {Frame} frame @param {Tree} tree */
     update(frame, tree) {
-      if (treeChanged(tree)) fill(element, h("h3", {}, `What tree ${tree.tree} was grown on`), describe(frame, tree));
+      if (treeChanged(tree)) fill(element, h("h3", {}, `What ${frame.method === "tree" ? "the tree" : `tree ${tree.tree}`} was grown on`), describe(frame, tree));
       if (rowChanged(tree, lab.integer("row"))) markRow();
     },
   };

@@ -1,9 +1,9 @@
 // The picked tree as a diagram that folds, pans and takes the keyboard.
-import { knownNodes, splitsAbove } from "../../core/nodes.js";
+import { feedBranches, knownNodes, splitsAbove } from "../../core/nodes.js";
 import { voteLabel } from "../../core/wording.js";
 import { fill, h, setAttributes, watcher } from "../../ui/dom.js";
 import { drawingImage, figureFooter } from "../../ui/figure.js";
-import { count } from "../../ui/format.js";
+import { clamp, count, ruleText } from "../../ui/format.js";
 import { theme } from "../../ui/theme.js";
 import { drawTree } from "./drawing.js";
 import { layOut } from "./layout.js";
@@ -35,19 +35,7 @@ export function createDiagram(lab) {
   for (const leaving of ["pointerleave", "focusout"]) pane.addEventListener(leaving, () => lab.hover(null));
 
   // Nodes below those that came with the frame are fetched when their parent is opened.
-  const branches = lab.feed(
-    element,
-    (frame) => {
-      const root = [...folds].find(([id, open]) => open && !nodes.has(nodes.get(id)?.left ?? 0))?.[0];
-      if (root === undefined || !frame.tree) return null;
-      return { path: `trees/${frame.picked}`, params: lab.modelParams({ root, levels: 6 }) };
-    },
-    (reply, { tree }) => {
-      if (tree) knownNodes(tree, reply.nodes);
-      edits += 1;
-      lab.refresh();
-    },
-  );
+  feedBranches(element, lab, 6, (known) => [...folds].find(([id, open]) => open && !known.has(known.get(id)?.left ?? 0))?.[0]);
 
   /** @param {number | null | undefined} id @returns {SVGElement | null} */
   const boxOf = (id) => pane.querySelector(`[data-node="${id}"]`);
@@ -117,21 +105,17 @@ export function createDiagram(lab) {
     const folded = order.length < tree.n_nodes ? ` ${count(order.length)} of ${count(tree.n_nodes)} nodes are unfolded.` : "";
     footer.set(`${count(tree.n_leaves)} ${tree.n_leaves > 1 ? "leaves" : "leaf"}, depth ${count(tree.depth)}.${folded}`, () => ({
       columns: ["Node", "Parent", "Rule", "Says", "Draws", "Rows", "Impurity", "Why it stopped"],
-      rows: order.map(({ node }) => [node.node, node.parent, node.rule, voteLabel(frame, node.vote), node.draws, node.rows, node.impurity, node.reason]),
+      rows: order.map(({ node }) => [node.node, node.parent, node.rule && ruleText(node.rule), voteLabel(frame, node.vote), node.draws, node.rows, node.impurity, node.reason]),
     }));
   }
 
-  /** Bring the middle of the lit path into the pane, without scrolling the page. */
-  function centrePath() {
-    const centres = [...pane.querySelectorAll(".node.lit")].map((box) => {
-      const { left, width } = box.getBoundingClientRect();
-      return left + width / 2;
-    });
-    const { left, width } = pane.getBoundingClientRect();
-    const middle = (Math.min(...centres) + Math.max(...centres)) / 2;
-    // The root stays in sight, however far the path wanders.
-    const room = width / 2 - 60;
-    pane.scrollLeft += Math.min(centres[0] + room, Math.max(centres[0] - room, middle)) - left - width / 2;
+  /** Bring as much of the lit path into the pane as fits, its leaf above all, without scrolling the page. */
+  function showPath() {
+    const boxes = [...pane.querySelectorAll(".node.lit")].map((box) => box.getBoundingClientRect());
+    const [leaf, { left, width, bottom }] = [boxes[boxes.length - 1], pane.getBoundingClientRect()];
+    const middle = (Math.min(...boxes.map((box) => box.left)) + Math.max(...boxes.map((box) => box.right))) / 2;
+    const room = width / 2 - 16;
+    pane.scrollBy(clamp(middle, leaf.right - room, leaf.left + room) - left - width / 2, leaf.bottom + 20 - bottom);
   }
 
   return {
@@ -140,15 +124,16 @@ export function createDiagram(lab) {
     update(frame, tree, path) {
       if (treeChanged(tree)) {
         folds.clear();
-        branches.retry();
+        // A folding tree keeps one height, so that the page holds still as the query moves.
+        pane.classList.toggle("folding", tree.n_nodes > SMALL_TREE);
+        pane.style.setProperty("--depth", String(tree.depth));
       }
-      pane.classList.toggle("deep", tree.depth > 3);
       const moved = pathChanged(tree, path.leaf.node);
       if (moved) nodes = knownNodes(tree, path.nodes);
       const picked = lab.integer("node");
       const unseen = picked !== null && !boxOf(picked) && picked;
-      if (shapeChanged(tree, path.leaf.node, edits, theme(), unseen)) draw(frame, tree, path);
-      if (moved) requestAnimationFrame(centrePath);
+      if (shapeChanged(tree, path.leaf.node, edits, nodes.size, theme(), unseen)) draw(frame, tree, path);
+      if (moved) requestAnimationFrame(showPath);
       if (!pickChanged(order, picked)) return;
       const entry = boxOf(picked) ?? boxOf(0);
       for (const box of pane.querySelectorAll(".node")) {

@@ -1,7 +1,7 @@
 // A laid-out tree as SVG. Colours are attributes, so that a download looks the same.
 import { hasBootstrap, sizePhrase, treesAdd, voteLabel, votePhrase } from "../../core/wording.js";
 import { svg } from "../../ui/dom.js";
-import { clip, plural } from "../../ui/format.js";
+import { clip, plural, ruleText } from "../../ui/format.js";
 import { classColor, classShape, signedColor, theme, tint, valueColor } from "../../ui/theme.js";
 
 const HEIGHT = 38;
@@ -12,13 +12,13 @@ const PADDING = 6;
 
 /** @param {Frame} frame @param {TreeNode} node */
 const nodeText = (frame, node) =>
-  `${node.rule ?? `Leaf: ${votePhrase(frame, node.vote)}`}; ${sizePhrase(node)}${node.reason ? `. ${node.reason}` : ""}`;
+  `${node.rule ? ruleText(node.rule) : `Leaf: ${votePhrase(frame, node.vote)}`}; ${sizePhrase(node)}${node.reason ? `. ${node.reason}` : ""}`;
 
 /** A long rule loses letters from its feature's name first, so that its test stays true. @param {Frame} frame @param {TreeNode} node */
 function shortRule({ dataset }, { rule, feature }) {
   const { name } = dataset.features[feature ?? 0];
   if (!rule?.startsWith(name)) return clip(rule ?? "", 26);
-  const test = rule.slice(name.length);
+  const test = ruleText(rule.slice(name.length));
   return clip(name, Math.max(9, 26 - test.length)) + clip(test, 24);
 }
 
@@ -108,8 +108,8 @@ export function drawTree(frame, order, lit) {
     width: Math.max(...centres.map(([x]) => x)) + width / 2 + PADDING,
     height: Math.max(...centres.map(([, y]) => y)) + HEIGHT + 22,
   };
-  // It shrinks a little to fit its pane, and pans beyond that.
-  const style = `background:${panel};min-width:${0.8 * size.width}px`;
+  // The stylesheet fits it to its pane within limits of this width, and it pans beyond them.
+  const style = `background:${panel};--width:${size.width}px`;
   // Lit edges go last, over the stem that two branches share.
   const branches = order.flatMap(edges).sort((one, other) => one.classList.length - other.classList.length);
   return svg(

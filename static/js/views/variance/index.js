@@ -1,11 +1,11 @@
 // Why averaging helps: the formula, the same thing measured, and where the error lies.
-import { createMap } from "../../maps/map.js";
-import { steerQuery } from "../../maps/steer.js";
 import { createChart } from "../../ui/chart.js";
 import { button, fill, h, setText, show, watcher } from "../../ui/dom.js";
 import { sliderField } from "../../ui/fields.js";
-import { clamp, number, percent, plural } from "../../ui/format.js";
+import { number, percent, plural } from "../../ui/format.js";
 import { classColor, theme } from "../../ui/theme.js";
+import { linkShare } from "../shared.js";
+import { createErrorMaps } from "./maps.js";
 
 /**
  * @typedef {{max_features: number, sigma2: number, rho: number | null, floor: number, observed: number[], predicted: number[]}} Forest
@@ -36,8 +36,7 @@ function createFormula(lab) {
 
   /** @param {Frame} frame */
   function update(frame) {
-    const typed = parseFloat(lab.link.get("rho") ?? "");
-    const rho = Number.isNaN(typed) ? 0.3 : clamp(typed, 0, 1);
+    const rho = linkShare(lab, "rho", 0.3);
     const trees = frame.method === "forest" ? Math.min(frame.n_trees, 1000) : 100;
     if (!changed(rho, trees)) return;
     slider.set(rho);
@@ -138,64 +137,6 @@ function createMeasured(lab) {
   return { elements: charts.map(({ element }) => element), update };
 }
 
-/**
- * @typedef {{mean: number, highest: number, map: PackedMap}} ErrorMap
- * @typedef {{caption: string, models: {n_trees: number, variance: ErrorMap, squared_bias: ErrorMap | null}[]}} Errors
- */
-
-const PARTS = /** @type {const} */ ([["variance", "Variance"], ["squared_bias", "Squared bias"]]);
-
-/** @param {Lab} lab */
-function createErrorMaps(lab) {
-  const panels = PARTS.flatMap(([part, name]) =>
-    ["one tree", "the model"].map((who, at) => {
-      const [map, heading] = [createMap(`${name} of ${who}`, 240), h("p", { class: "eyebrow" }, name)];
-      map.element.prepend(heading);
-      steerQuery(map, lab);
-      return { part, name, at, map, heading };
-    }),
-  );
-  const pairs = PARTS.map(([part]) =>
-    h(
-      "div", { class: "maps", style: "grid-template-columns:repeat(auto-fit,minmax(220px,1fr))" },
-      panels.map((panel) => panel.part === part && panel.map.element),
-    ),
-  );
-  const caption = h("p", { class: "note", style: "margin:2px 0 8px" });
-  const element = h(
-    "div", { style: "margin-top:24px" },
-    h("h3", {}, "Where the error comes from"), caption, h("div", { class: "grid" }, pairs),
-  );
-
-  /** @param {Frame} frame */
-  function want({ dataset, point, x_feature: x, y_feature: y }) {
-    // Only the held features matter, so a drag within the map asks for nothing.
-    const held = dataset.features.length > 2 ? point.map((value, at) => (at === x || at === y ? 0 : value)) : null;
-    return { path: "variance/maps", params: lab.modelParams({ x_feature: x, y_feature: y, point: held }) };
-  }
-
-  /** @param {Errors} reply @param {Frame} frame */
-  function draw({ models, caption: words }, { dataset, method }) {
-    const unit = method === "forest" || method === "tree" ? "tree" : "round";
-    for (const { part, name, at, map, heading } of panels) {
-      const found = models[at]?.[part];
-      show(map.element, found);
-      if (!found) continue;
-      setText(heading, `${name}, ${plural(models[at].n_trees, unit)}: mean ≈ ${number(found.mean, 2)}`);
-      const top = Math.max(...models.map((model) => model[part]?.highest ?? 0)) || 1;
-      map.draw({ dataset: { ...dataset, rows: [], classes: null, target: name, target_range: [0, top] }, map: found.map });
-    }
-    setText(caption, words);
-    markQuery();
-  }
-  function markQuery() {
-    if (!element.closest("[hidden]")) for (const { map } of panels) map.markQuery(lab.point);
-  }
-  lab.listen(markQuery);
-  lab.feed(element, want, draw);
-  return element;
-}
-
 export const lede = () =>
   "Averaging removes only the variance that trees do not share: more trees bring it down to ρσ², and no further.";
 
@@ -218,10 +159,9 @@ export function mount(root, lab) {
   const [formula, measured, maps] = [createFormula(lab), createMeasured(lab), createErrorMaps(lab)];
   /** @type {Params} */
   let remedy = {};
-  const [reason, way] = [h("p", { style: "margin:8px 0 12px" }), button("", () => lab.set(remedy))];
+  const [reason, way] = [h("p", { class: "story" }), button("", () => lab.set(remedy))];
   const instead = h("div", {}, h("h3", {}, "Measured on fresh training sets"), reason, way);
-  fill(root, h("div", { class: "maps", style: "gap:24px" }, formula.element, measured.elements, instead), maps);
-  const { hidden = [], locked = [] } = lab.options;
+  fill(root, h("div", { class: "grid" }, formula.element, measured.elements, instead), maps);
 
   return {
     update(frame) {
@@ -234,7 +174,7 @@ export function mount(root, lab) {
       setText(reason, found[0]);
       setText(way, found[1]);
       remedy = found[2];
-      show(way, ![...hidden, ...locked].some((name) => name in remedy));
+      show(way, Object.keys(remedy).every(lab.isFree));
     },
   };
 }

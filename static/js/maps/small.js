@@ -1,4 +1,26 @@
-// What the rows of four small maps share, here and in the Rounds view.
+// Small maps, which stand in fours in the Variance, Rounds and Compare views.
+import { createMap } from "./map.js";
+import { steerQuery } from "./steer.js";
+
+/** A map under `heading` that moves the query, and marks it and the picked row. @param {Lab} lab @param {string} title @param {Element} heading */
+export function createSmallMap(lab, title, heading) {
+  const map = createMap(title);
+  map.element.prepend(heading);
+  steerQuery(map, lab);
+  function mark() {
+    if (map.element.closest("[hidden]")) return;
+    map.markQuery(lab.point);
+    map.markRow(lab.integer("row"));
+  }
+  lab.listen(mark);
+  return {
+    element: map.element,
+    draw(/** @type {import("./map.js").MapSpec} */ spec) {
+      map.draw(spec);
+      mark();
+    },
+  };
+}
 
 /** @type {WeakMap<Dataset, number[]>} */
 const areas = new WeakMap();

@@ -1,0 +1,56 @@
+// Parts that several views use.
+import { targetLabel } from "../core/wording.js";
+import { fill, h, show } from "../ui/dom.js";
+import { sliderField } from "../ui/fields.js";
+import { clamp } from "../ui/format.js";
+import { createPager } from "../ui/table.js";
+import { classGlyph } from "../ui/theme.js";
+
+const CHIPS_A_PAGE = 40;
+
+/** A class with its mark, or a number. @param {Frame} frame @param {number} value */
+export const marked = (frame, value) => [frame.dataset.classes && classGlyph(value), targetLabel(frame, value)];
+
+/** A share from the link, kept within 0 and 1. @param {Lab} lab @param {string} name @param {number} usual */
+export function linkShare(lab, name, usual) {
+  const typed = parseFloat(lab.link.get(name) ?? "");
+  return Number.isNaN(typed) ? usual : clamp(typed, 0, 1);
+}
+
+/**
+ * A box for the number of a tree, node or row. A number past the last picks the last.
+ * @param {string} label @param {number} first @param {() => number | undefined} last @param {(value: number) => void} onPick
+ */
+export const pickBox = (label, first, last, onPick) =>
+  sliderField({
+    label, minimum: first, maximum: 1e7, whole: true, boxOnly: true,
+    onChange: (value) => onPick(Math.min(value ?? first, last() ?? first)),
+  });
+
+/** The box for the picked tree, shown where there is a choice. @param {Lab} lab @param {Params} [more] further changes on a pick */
+export function createTreeBox(lab, more) {
+  const { element, set } = pickBox("Tree number", 1, () => lab.frame?.n_trees, (tree) => lab.set({ tree, ...more }));
+  return {
+    element,
+    update(/** @type {Frame} */ frame) {
+      set(frame.picked);
+      show(element, frame.n_trees > 1);
+    },
+  };
+}
+
+/**
+ * A captioned list of buttons, built a page at a time.
+ * @param {string} caption @param {string} noun @param {number[]} ids @param {(id: number, at: number) => Element} chip
+ */
+export function chipList(caption, noun, ids, chip) {
+  const chips = h("div", { class: "chips", role: "group", "aria-label": caption });
+  const pager = createPager(noun, CHIPS_A_PAGE, turnTo);
+  /** @param {number} start */
+  function turnTo(start) {
+    fill(chips, ids.slice(start, start + CHIPS_A_PAGE).map((id, at) => chip(id, start + at)));
+    pager.set(start, ids.length);
+  }
+  turnTo(0);
+  return h("div", {}, h("div", { class: "bar" }, h("p", { class: "note" }, caption), pager.element), chips);
+}

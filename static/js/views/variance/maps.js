@@ -1,0 +1,40 @@
+// Where the error lies: variance and squared bias, of one tree and of the whole model.
+import { createSmallMap, sliceParams } from "../../maps/small.js";
+import { h, setText, show } from "../../ui/dom.js";
+import { number, plural } from "../../ui/format.js";
+
+/**
+ * @typedef {{mean: number, highest: number, map: PackedMap}} ErrorMap
+ * @typedef {{caption: string, models: {n_trees: number, variance: ErrorMap, squared_bias: ErrorMap | null}[]}} Errors
+ */
+
+const PARTS = /** @type {const} */ ([["variance", "Variance"], ["squared_bias", "Squared bias"]]);
+
+/** @param {Lab} lab */
+export function createErrorMaps(lab) {
+  const panels = PARTS.flatMap(([part, name]) =>
+    ["one tree", "the model"].map((who, at) => {
+      const heading = h("p", { class: "note" }, name);
+      return { part, name, at, heading, map: createSmallMap(lab, `${name} of ${who}`, heading) };
+    }),
+  );
+  const caption = h("p", { class: "note story" });
+  const maps = h("div", { class: "four-maps" }, panels.map(({ map }) => map.element));
+  const element = h("div", {}, h("h3", {}, "Where the error comes from"), caption, maps);
+
+  /** @param {Errors} reply @param {Frame} frame */
+  function draw({ models, caption: words }, { dataset, method }) {
+    const unit = method === "forest" || method === "tree" ? "tree" : "round";
+    for (const { part, name, at, map, heading } of panels) {
+      const found = models[at]?.[part];
+      show(map.element, found);
+      if (!found) continue;
+      setText(heading, `${name}, ${plural(models[at].n_trees, unit)}: mean ≈ ${number(found.mean, 2)}`);
+      const top = Math.max(...models.map((model) => model[part]?.highest ?? 0)) || 1;
+      map.draw({ dataset: { ...dataset, rows: [], classes: null, target: name, target_range: [0, top] }, map: found.map });
+    }
+    setText(caption, words);
+  }
+  lab.feed(element, (frame) => ({ path: "variance/maps", params: lab.modelParams({ ...sliceParams(frame), resolution: null }) }), draw);
+  return element;
+}

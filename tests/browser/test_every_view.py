@@ -1,0 +1,72 @@
+"""Every view, on each kind of data and with each method, on the narrowest screen."""
+
+import numpy as np
+import pytest
+
+CHECKS = ("decisions", "tuning", "leak")
+VIEWS = [
+    *("tree", "splits", "sample", "accuracy"),
+    *(f"accuracy&check={check}" for check in CHECKS),
+    *("variance", "importance", "rounds", "compare", "data"),
+]
+FAULTS = r"""() => {
+  const shown = (selector) => [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility());
+  const isEmpty = (plot) => !plot.querySelector(plot.ariaHidden ? ".xtick" : ".trace, .hm");
+  return [
+    ...shown(".problem").map((box) => box.innerText),
+    ...shown(".plot").filter(isEmpty).map((plot) => `empty: ${plot.closest("figure").innerText}`),
+    ...(document.body.innerText.match(/.*(\b(NaN|undefined|null|Infinity|false(?! alarms))\b|\[object).*/g) ?? []),
+    ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the screen"] : []),
+  ];
+}"""
+
+
+@pytest.fixture
+def visit(lab, page):
+    """`visit(link)` opens each view in turn, and fails on whatever looks broken."""
+    page.set_viewport_size({"width": 320, "height": 700})
+
+    def each_view(link):
+        lab.open(link)
+        assert page.get_by_role("tab").count() == len(VIEWS) - len(CHECKS)
+        for view in VIEWS:
+            lab.jump(f"{link}&view={view}")
+            assert page.evaluate(FAULTS) == [], view
+            yield view
+
+    return each_view
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "dataset=robot",
+        "dataset=four-rows&method=adaboost",
+        "dataset=penguins&method=tree",
+        "dataset=blobs&n_rows=60&method=gradient_boosting&n_trees=4",
+        "dataset=sine&n_rows=60&method=gradient_boosting&n_trees=4&subsample=0.5",
+        "dataset=hills&n_rows=60&n_trees=4&bootstrap=false",
+        "dataset=blank",
+    ],
+)
+def test_no_view_looks_broken(visit, link):
+    assert list(visit(link)) == VIEWS
+
+
+def test_many_numbered_classes_and_many_features_fit_every_view(visit, api, page):
+    rows = np.random.default_rng(0).normal(size=(150, 60)).round(2)
+    lines = [",".join([*(f"a long feature name {at}" for at in range(60)), "kind"])]
+    lines += [",".join([*map(str, row), str(at % 50)]) for at, row in enumerate(rows)]
+    options = {"target": "kind", "task": "classification"}
+    reply = api.post("datasets", files={"file": ("t.csv", "\n".join(lines))}, data=options)
+    for view in visit(f"dataset={reply.json()['id']}&n_trees=3&max_depth=3"):
+        if view in ("tree", "splits", "compare"):
+            assert "class " in page.get_by_role("tabpanel").inner_text(), view
+    assert page.locator(".maps .legend").first.inner_text() == "50 classes"
+
+
+def test_every_view_is_accessible(visit, lab):
+    for view in visit("dataset=robot-runs&n_rows=100&n_trees=4&max_depth=3"):
+        if view == "rounds":
+            lab.click("Use gradient boosting")
+        lab.check_access("[data-piece=views]")

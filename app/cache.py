@@ -45,9 +45,14 @@ class Cache:
             self._put(key, source, source.nbytes)
         return source
 
+    def held(self, source: Source, settings: Settings) -> Model | None:
+        """The model with these settings but for its number of trees, if there is one."""
+        item = self._get(_model_key(source, settings))
+        return item if isinstance(item, Model) else None
+
     def trees_held(self, source: Source, settings: Settings) -> int:
-        held = self._get(_model_key(source, settings))
-        return held.settings.n_trees if isinstance(held, Model) else 0
+        held = self.held(source, settings)
+        return held.settings.n_trees if held else 0
 
     def model(self, source: Source, settings: Settings, wait: bool = True) -> Model:
         """Fewer trees are served as the first of more, and a forest grows only those it lacks.
@@ -68,11 +73,11 @@ class Cache:
             turn.release()
 
     def _train(self, key: Hashable, source: Source, settings: Settings) -> Model:
-        held = self._get(key)
-        model = held if isinstance(held, Model) else None
+        model = self.held(source, settings)
         if model is None or model.settings.n_trees < settings.n_trees:
             kept = model if settings.method == "forest" else None
             model = fit(source.train, settings, kept)
+            prepare(model)
             self.trees_grown += model.n_trees - (kept.n_trees if kept else 0)
             if self.trees_held(source, settings) < settings.n_trees:
                 self._put(key, model, _model_size(model, source))
@@ -88,6 +93,11 @@ class Cache:
         if size <= capacity:
             with self._lock:
                 self._entries[key] = _Entry(item, max(size, capacity // MOST_ENTRIES))
+
+
+def prepare(model: Model) -> None:
+    """Derive now, with the heavy work, what a later light request would have to."""
+    _ = model.terms, model.trees.depths, model.trees.first_share
 
 
 def _model_key(source: Source, settings: Settings) -> Hashable:

@@ -64,7 +64,7 @@ def compile_engine() -> None:
     from forest_core.warming import is_compiled, warm_up
 
     if not is_compiled():
-        print("Compiling the engine. This happens once, and takes about 20 seconds.", flush=True)
+        print("Compiling the engine. This happens once, and takes about half a minute.", flush=True)
         warm_up()
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from app.cache import Cache
+from app.cache import Cache, prepare
 from app.queries import MapQuery, PointQuery, parse_point
 from app.replies import caching_headers, is_unchanged, render
 from app.settings import DATA_SETTINGS, RECIPE_SETTINGS, StrictQuery, given_settings
@@ -78,8 +78,9 @@ class Lab:
         )
 
     def walking_cost(self, n_rows: int) -> Cost:
-        if self.source.imported:
-            return Cost(self.model().walking_seconds(n_rows))
+        """By the trees' real depths once they are known, since a few can be very deep."""
+        if held := self.source.imported or self._cache.held(self.source, self.settings):
+            return Cost(held.walking_seconds(n_rows, self.settings))
         return Cost(cost.walking_seconds(self.data, self.settings, n_rows))
 
     def map_cost(self, grid: Grid, n_planes: int | None = None) -> Cost:
@@ -112,7 +113,7 @@ class Lab:
     ) -> Response:
         """Reply with what `build` gives. `extra` is its cost beyond training this lab's model."""
         total = (self.training_cost() if trains else Cost()) + (extra or Cost())
-        return await answer(self.request, self.source, build, total)
+        return await answer(self.request, build, total, self.source.uploaded)
 
     @property
     def _cache(self) -> Cache:
@@ -121,9 +122,10 @@ class Lab:
 
 
 async def answer(
-    request: Request, source: Source, build: Callable[[], Any], cost: Cost
+    request: Request, build: Callable[[], Any], cost: Cost, private: bool = False
 ) -> Response:
-    headers = caching_headers(request, private=source.uploaded)
+    """Reply with what `build` gives, unless the client has it. No cache may keep a private one."""
+    headers = caching_headers(request, private)
     if is_unchanged(request, headers):
         return Response(status_code=304, headers=headers)
     workers: Workers = request.app.state.workers
@@ -175,7 +177,8 @@ async def _load(request: Request, key: str, cost: Cost, load: Callable[[], Sourc
         source = load()
         # Sort the columns now, where the cost was counted, and not later on the event loop.
         _ = source.ranges, source.point, source.train.has_missing
-        _ = source.imported and source.imported.trees.depths
+        if source.imported:
+            prepare(source.imported)
         return source
 
     found = cache.source(key)

@@ -57,4 +57,6 @@ def model_bytes(data: Dataset, settings: Settings) -> int:
 def walking_seconds(data: Dataset, settings: Settings, n_rows: int) -> float:
     """Sending `n_rows` rows down every tree."""
     n_trees = settings.n_trees * trees_per_round(data, settings)
-    return 4e-9 * n_rows * n_trees * (1 + typical_depth(data, settings))
+    # A tree that outgrows the processor's cache makes each step wait for memory.
+    per_step = 12e-9 if _typical_nodes(data, settings) > 50_000 else 4e-9
+    return per_step * n_rows * n_trees * (1 + typical_depth(data, settings))

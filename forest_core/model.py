@@ -162,10 +162,15 @@ class Model:
         columns = np.arange(len(trees), dtype=np.int32) % self.trees_per_round
         return Terms(one_each, np.repeat(columns, np.diff(trees.first_node)), value)
 
-    def walking_seconds(self, n_rows: int) -> float:
-        """An estimate that holds however deep the trees are, unlike one from settings alone."""
-        longest = int((self._whole or self).trees.depths[: self.n_trees].sum())
-        return max(cost.walking_seconds(self.data, self.settings, n_rows), 2e-9 * n_rows * longest)
+    def walking_seconds(self, n_rows: int, settings: Settings | None = None) -> float:
+        """An estimate that holds however deep the trees are, unlike one from settings alone.
+
+        `settings` may ask for another number of trees like these.
+        """
+        settings = settings or self.settings
+        depth = float((self._whole or self).trees.depths.mean())
+        by_depth = 2e-9 * n_rows * depth * settings.n_trees * self.trees_per_round
+        return max(cost.walking_seconds(self.data, settings, n_rows), by_depth)
 
     def totals(self, rows: Floats) -> Floats:
         """(n_rows, n_columns): vote counts, summed shares or means, or boosting's raw scores."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from forest_core.arrays import Floats, Integers
 from forest_core.kernels.layout import Nodes, Plot, Shares, Splits
-from forest_core.kernels.outline import outline_tree
+from forest_core.kernels.outline import measure_depths, outline_tree
 from forest_core.threads import in_parts
 
 Arrays = TypeVar("Arrays", Splits, Nodes, Shares)
@@ -54,7 +54,9 @@ class Trees:
     @cached_property
     def depths(self) -> Integers:
         """Each tree's longest path."""
-        depths: Integers = np.maximum.reduceat(self.outline()[0], self.roots)
+        depths = np.empty(len(self), np.int64)
+        outline = np.empty((3, np.diff(self.first_node).max()), np.int64)
+        measure_depths(self.splits.right, self.first_node, outline, depths)
         return depths
 
     def outline(self) -> tuple[Integers, Integers]:
@@ -70,7 +72,7 @@ class Trees:
         """Three rows: each node's parent (-1 at the root), depth, and the end of its subtree."""
         root, stop = self.first_node[tree : tree + 2]
         outline = np.empty((3, stop - root), np.int64)
-        outline_tree(self.splits.right[root:], outline)
+        outline_tree(self.splits.right[root:stop], outline)
         return outline
 
     def class_weights(self, nodes: Integers, n_classes: int) -> Floats:

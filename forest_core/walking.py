@@ -1,5 +1,7 @@
 """Many rows down a model's trees, in blocks and on every thread."""
 
+import math
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,7 +17,8 @@ if TYPE_CHECKING:
 
 # Rows sent down the trees together: enough to reuse a tree while it is in the processor's cache.
 ROWS_PER_BLOCK = 8192
-FEWEST_TO_SIFT = 512
+BLOCK_VALUES = 2**22
+FEWEST_TO_SIFT = 128
 
 
 def sum_terms(model: "Model", rows: Floats) -> Floats:
@@ -32,11 +35,11 @@ def sum_terms(model: "Model", rows: Floats) -> Floats:
             add_up_trees(*trees, rows[block], totals[block], at, walking)
 
     def add_up_part(part: range) -> None:
-        for block in _blocks(part):
+        for block in _blocks(model, part):
             add_up(block)
 
     seconds = cost.walking_seconds(model.data, model.settings, len(rows))
-    in_parts(len(rows), seconds, add_up_part, ROWS_PER_BLOCK)
+    in_parts(len(rows), seconds, add_up_part, max(ROWS_PER_BLOCK, int(_nodes_per_tree(model))))
     return totals
 
 
@@ -47,7 +50,7 @@ def reach_leaves(model: "Model", rows: Floats, trees: range) -> Integers:
     def reach(part: range) -> None:
         these = slice(part.start, part.stop)
         roots = all_roots[these]
-        for block in _blocks(range(len(rows))):
+        for block in _blocks(model, range(len(rows))):
             found = np.empty((len(roots), block.stop - block.start), np.uint32)
             if _should_sift(model, len(roots), rows[block]):
                 sift_leaves(splits, roots, new_sieve(rows[block]), found)
@@ -60,13 +63,21 @@ def reach_leaves(model: "Model", rows: Floats, trees: range) -> Integers:
     return leaves
 
 
-def _blocks(rows: range) -> list[slice]:
-    return [
-        slice(first, min(first + ROWS_PER_BLOCK, rows.stop)) for first in rows[::ROWS_PER_BLOCK]
-    ]
+def _blocks(model: "Model", rows: range) -> list[slice]:
+    """Even blocks, larger for large trees: each block pays once for every node."""
+    most = max(
+        ROWS_PER_BLOCK, min(2 * _nodes_per_tree(model), BLOCK_VALUES / model.data.n_features)
+    )
+    count = math.ceil(len(rows) / most)
+    ends = [rows.start + len(rows) * block // max(count, 1) for block in range(count + 1)]
+    return [slice(*pair) for pair in pairwise(ends)]
+
+
+def _nodes_per_tree(model: "Model") -> float:
+    return model.trees.n_nodes / model.n_trees
 
 
 def _should_sift(model: "Model", n_trees: int, rows: Floats) -> bool:
     """Both ways give the same bits. Sifting pays for each node, and to turn rows into columns."""
-    enough_rows = max(FEWEST_TO_SIFT, model.trees.n_nodes / model.n_trees / 2)
+    enough_rows = max(FEWEST_TO_SIFT, _nodes_per_tree(model) / 2)
     return len(rows) >= enough_rows and n_trees >= rows.shape[1] / 4

@@ -29,6 +29,7 @@ def warm_up() -> None:
             model.predict(data.X)
             model.predict(many_rows)
             model.leaves(many_rows)
+            model.walking_seconds(1)
             model.vote_map(resolution=2)
             model.tree(1).path(data.X[0])
             model.draw_counts()

@@ -32,7 +32,7 @@ class RowsQuery(DataQuery):
 async def list_datasets(request: Request) -> Response:
     """The built-in datasets. Uploads are never listed."""
     sources = [await open_source(request, {"dataset": id}) for id in EXAMPLES]
-    return await answer(request, sources[0], lambda: list(map(summarise_dataset, sources)), Cost())
+    return await answer(request, lambda: list(map(summarise_dataset, sources)), Cost())
 
 
 @router.get("/datasets/{id}", response_model=DatasetReply)
@@ -45,4 +45,6 @@ async def get_dataset(
     source = await open_source(request, {"dataset": id} | given_settings(query))
     values = 2 * len(listed_rows(source.train, query.max_rows)) * (source.train.n_features + 4)
     cost = Cost(2e-7 * values, 80 * values, "max_rows")
-    return await answer(request, source, lambda: describe_dataset(source, query.max_rows), cost)
+    return await answer(
+        request, lambda: describe_dataset(source, query.max_rows), cost, source.uploaded
+    )

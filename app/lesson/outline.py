@@ -61,11 +61,11 @@ _XOR = {"dataset": "xor", "max_depth": None}
 WIDGETS = {
     "split": Widget(
         "The gain of every possible first question",
-        _ROBOT | {"method": "tree"}, "splits", "none", (706, 904, 1020, 1153),
+        _ROBOT | {"method": "tree"}, "splits", "none", (706, 846, 934, 1115),
     ),
     "tree": Widget(
         "One tree and its map",
-        _ROBOT | {"method": "tree"}, "map,tree", "max_depth", (931, 1007, 1003, 1116),
+        _ROBOT | {"method": "tree"}, "map,tree", "max_depth", (789, 1091, 1065, 1082),
     ),
     "unstable": Widget(
         "One tree on noisy rows",
@@ -82,15 +82,15 @@ WIDGETS = {
     ),
     "vote": Widget(
         "A small forest votes",
-        _ROBOT, "map,verdict,gallery", "n_trees,point,play", (553, 451, 519, 909),
+        _ROBOT, "map,verdict,gallery", "n_trees,point,play", (553, 451, 524, 909),
     ),
     "variance": Widget(
         "The variance of an average of trees",
-        _XOR, "variance", "none", (892, 1631, 1718, 2662),
+        _XOR, "variance", "none", (910, 1681, 1647, 1962),
     ),
     "bags": Widget(
         "The rows that each tree drew",
-        _ROBOT, "sample", "n_trees", (828, 1002, 1031, 1124), {"row": 3},
+        _ROBOT, "sample", "n_trees", (828, 999, 1028, 1121), {"row": 3},
     ),
     "scores": Widget(
         "Training, out-of-bag and test accuracy",
@@ -102,16 +102,16 @@ WIDGETS = {
     ),
     "importance": Widget(
         "Two measures of importance",
-        {"dataset": "signal-noise"}, "importance", "none", (795, 1196, 1196, 1344),
+        {"dataset": "signal-noise"}, "importance", "none", (791, 1192, 1192, 1372),
     ),
     "boosting": Widget(
         "Boosting, round by round",
         {"dataset": "sine", "method": "gradient_boosting", "n_trees": 300},
-        "rounds", "learning_rate,play", (991, 1681, 1715, 2405),
+        "rounds", "learning_rate,play", (940, 1627, 1602, 1587),
     ),
     "cost": Widget(
         "Four methods, their sizes and their scores",
-        _XOR, "compare", "n_trees,min_samples_leaf", (689, 1088, 1088, 1889),
+        _XOR, "compare", "n_trees,min_samples_leaf", (677, 1146, 1078, 1065),
     ),
 }  # fmt: skip
 

@@ -79,7 +79,8 @@ class Lab:
     def jump(self, query):
         """Go to another link as Back does, which is much quicker than loading the page."""
         self.page.evaluate(
-            "(query) => { history.pushState(null, '', `?${query}`); dispatchEvent(new Event('popstate')); }",
+            "(query) => { history.pushState(null, '', `?${query}`);"
+            " dispatchEvent(new Event('popstate')); }",
             query,
         )
         return self.settle()
@@ -118,7 +119,8 @@ class Lab:
             self.page.emulate_media(color_scheme=scheme)
             self.settle()
             found = self.page.evaluate(
-                "(within) => axe.run(within, {preload: false, rules: {'target-size': {enabled: true}}})"
+                "(within) => axe"
+                ".run(within, {preload: false, rules: {'target-size': {enabled: true}}})"
                 ".then(({violations}) => violations.map(({id, nodes}) =>"
                 " [id, nodes.slice(0, 3).map((node) => [node.html, node.failureSummary])]))",
                 within,

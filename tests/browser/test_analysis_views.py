@@ -54,6 +54,7 @@ def test_robot_shows_votes_and_claims_no_accuracy(lab, page):
     shown = page.locator(".view-accuracy").inner_text()
     assert "none: every tree drew it" in shown
     assert "%" not in shown
+    expect(lab.click("Measure on XOR").page.locator(".headline")).to_contain_text("%")
 
 
 def test_the_decision_threshold_moves_the_counts_with_no_request(lab, page, api):

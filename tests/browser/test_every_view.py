@@ -10,12 +10,14 @@ VIEWS = [
     *("variance", "importance", "rounds", "compare", "data"),
 ]
 FAULTS = r"""() => {
-  const shown = (selector) => [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility());
+  const shown = (selector) =>
+    [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility());
   const isEmpty = (plot) => !plot.querySelector(plot.ariaHidden ? ".xtick" : ".trace, .hm");
+  const slip = /\b(NaN|undefined|null|Infinity|false(?! alarms))\b|\[object/;
   return [
     ...shown(".problem").map((box) => box.innerText),
     ...shown(".plot").filter(isEmpty).map((plot) => `empty: ${plot.closest("figure").innerText}`),
-    ...(document.body.innerText.match(/.*(\b(NaN|undefined|null|Infinity|false(?! alarms))\b|\[object).*/g) ?? []),
+    ...document.body.innerText.split("\n").filter((line) => slip.test(line)),
     ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the screen"] : []),
   ];
 }"""

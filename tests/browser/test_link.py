@@ -90,6 +90,6 @@ def test_the_page_works_in_a_sandboxed_frame(lab, page):
     page.route("**/host", lambda route: route.fulfill(body=host, content_type="text/html"))
     page.goto(lab.server + "host")
     frame = page.frame_locator("iframe")
-    expect(frame.locator(".map .point")).to_have_count(12, timeout=20_000)
+    expect(frame.locator(".map .point")).to_have_count(12)
     frame.get_by_label("Trees slider").press("ArrowRight")
     expect(frame.locator(".sentence")).to_contain_text("of 6 trees")

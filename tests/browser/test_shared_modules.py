@@ -69,7 +69,7 @@ def test_a_feed_follows_the_model_and_rests_while_hidden(lab, page, run):
         "<main></main>",
     )
     expect(page.locator(".summary")).to_have_text("Left out 4,10")
-    expect(page.locator(".plot .point")).to_have_count(2, timeout=20_000)
+    expect(page.locator(".plot .point")).to_have_count(2)
     lab.click("Table of Draws")
     expect(page.get_by_role("cell")).to_have_text(["4", "10"])
     for hidden, change in ((False, {"point": [1, 1]}), (True, {"seed": 1}), (False, {"seed": 2})):

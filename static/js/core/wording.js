@@ -134,7 +134,7 @@ export function verdictSentence(frame, verdict) {
 /** What the small figure under each thumbnail is. @param {Frame} frame */
 export function galleryCaption(frame) {
   if (frame.combine === "weighted_vote") return "Each tree’s vote at the query, and its weight.";
-  if (frame.trees_per_round > 1) return "What each tree adds to its class’s score.";
+  if (frame.trees_per_round > 1) return "What each tree adds to its class’s score. Orange is up.";
   if (treesAdd(frame)) return "What each tree adds at the query.";
   const { classes } = frame.dataset;
   const [whose, unit] = frame.method === "tree" ? ["The tree’s", "rows"] : ["Each tree’s", "draws"];

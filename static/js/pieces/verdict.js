@@ -81,7 +81,8 @@ export function mount(root, lab) {
         return paintTally(tally, frame, []);
       }
       const label = targetLabel(frame, verdict.prediction);
-      const place = point.length > 2 ? "the query" : `(${point.map(valueText).join(", ")})`;
+      const values = point.map(valueText).join(", ");
+      const place = [`${dataset.features[0].name} = ${values}`, `(${values})`][point.length - 1] ?? "the query";
       const why = verdictSentence(frame, verdict);
       setText(where, `The ${modelName(frame)}’s ${dataset.classes ? "decision" : dataset.target} at ${place}`);
       fill(decision, dataset.classes && classGlyph(verdict.prediction), label);

@@ -1,6 +1,6 @@
 // How often the model is right on rows that it has not seen, and how it goes wrong.
 import { mayHaveBootstrap } from "../../core/wording.js";
-import { fill, h, setText, show } from "../../ui/dom.js";
+import { button, fill, h, setText, show } from "../../ui/dom.js";
 import { segmentedField } from "../../ui/fields.js";
 import { plural } from "../../ui/format.js";
 import { createTable } from "../../ui/table.js";
@@ -77,10 +77,11 @@ export function mount(root, lab) {
     label, panels, value: label.toLowerCase(), element: h("div", { class: "grid" }, panels.map(({ element }) => element)),
   }));
   const picker = segmentedField({ label: "Check", choices: checks, onChange: (check) => lab.set({ check: check === "scores" ? null : check }) });
-  const [figures, verdict] = [h("p", { class: "headline" }), h("p", { class: "story" })];
+  const [figures, verdict] = [h("p", { class: "headline" }), h("p")];
+  const larger = lab.isFree("dataset") && button("Measure on XOR", () => lab.set({ dataset: "xor", model: null }));
   const votes = createVotes(lab);
   const measured = h("div", { hidden: true }, h("div", { class: "bar" }, picker.element, figures), checks.map(({ element }) => element));
-  const tooFew = h("div", { hidden: true }, verdict, votes);
+  const tooFew = h("div", { hidden: true }, h("div", { class: "bar story" }, verdict, larger), votes);
   fill(root, measured, tooFew);
 
   lab.feed(
@@ -89,7 +90,7 @@ export function mount(root, lab) {
     (/** @type {Scores} */ scores, frame) => {
       show(measured, !scores.too_few_rows);
       show(tooFew, scores.too_few_rows);
-      setText(verdict, `With only ${plural(frame.dataset.n_rows, "row")}, no score would say how good this model is. Try a larger dataset, such as XOR.`);
+      setText(verdict, `With only ${plural(frame.dataset.n_rows, "row")}, no score would say how good this model is. It takes a larger dataset.`);
       if (!scores.too_few_rows) {
         fill(figures, headline(scores));
         curve.draw(scores, frame);

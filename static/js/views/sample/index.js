@@ -13,6 +13,7 @@ const STRENGTHS = [0, 0.22, 0.45, 0.72, 1];
 function drawsSpec({ trees, rows, draws }, tree, row) {
   const { accent, ink, line } = theme();
   const ids = rows.map(({ id }) => id);
+  // Small enough to print the counts, on colours pale enough to read them.
   const small = ids.length <= 20 && trees.length <= 12;
   const axis = (/** @type {number[]} */ all, /** @type {string} */ text) => ({
     title: { text }, showgrid: false, tickformat: "d", ...(all.length <= 12 && { dtick: 1 }),
@@ -27,9 +28,9 @@ function drawsSpec({ trees, rows, draws }, tree, row) {
   return {
     traces: [{
       type: "heatmap", x: ids, y: trees, z: draws, zmin: -0.5, zmax: 4.5, xgap: 1, ygap: 1,
-      colorscale: STRENGTHS.flatMap((strength, at) => [at, at + 1].map((edge) => [edge / 5, tint(accent, strength)])),
+      colorscale: STRENGTHS.flatMap((strength, at) => [at, at + 1].map((edge) => [edge / 5, tint(accent, small ? strength / 2 : strength)])),
       colorbar: { thickness: 8, xpad: 4, outlinecolor: line, tickvals: [0, 1, 2, 3, 4], ticktext: ["0", "1", "2", "3", "4+"] },
-      texttemplate: small ? "%{z}" : "", textfont: { size: 12 },
+      texttemplate: small ? "%{z}" : "", textfont: { size: 12, color: ink },
       hovertemplate: "Draws of row %{x} by tree %{y}: %{z}<extra></extra>",
     }],
     layout: {

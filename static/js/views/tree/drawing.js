@@ -108,8 +108,8 @@ export function drawTree(frame, order, lit) {
     width: Math.max(...centres.map(([x]) => x)) + width / 2 + PADDING,
     height: Math.max(...centres.map(([, y]) => y)) + HEIGHT + 22,
   };
-  // The stylesheet fits it to its pane within limits of this width, and it pans beyond them.
-  const style = `background:${panel};--width:${size.width}px`;
+  // The stylesheet fits it to its pane within limits of this size, and it pans beyond them.
+  const style = `background:${panel};--width:${size.width}px;--height:${size.height}px`;
   // Lit edges go last, over the stem that two branches share.
   const branches = order.flatMap(edges).sort((one, other) => one.classList.length - other.classList.length);
   return svg(

@@ -29,7 +29,7 @@ export function createErrorMaps(lab) {
       const found = models[at]?.[part];
       show(map.element, found);
       if (!found) continue;
-      setText(heading, `${name}, ${plural(models[at].n_trees, unit)}: mean ≈ ${number(found.mean, 2)}`);
+      setText(heading, `${name}, ${plural(models[at].n_trees, unit)}: mean\xa0≈\xa0${number(found.mean, 2)}`);
       const top = Math.max(...models.map((model) => model[part]?.highest ?? 0)) || 1;
       map.draw({ dataset: { ...dataset, rows: [], classes: null, target: name, target_range: [0, top] }, map: found.map });
     }

@@ -17,8 +17,6 @@ from forest_core.training import fit
 # Counting each entry as at least this share of the cache bounds their number too, so that a
 # stream of small models does not take the memory that is meant for one large model.
 MOST_ENTRIES = 640
-# A model's trees, and the arrays derived from them once it has been used.
-MODEL_OVERHEAD = 1.4
 
 
 class _Entry(NamedTuple):
@@ -107,4 +105,6 @@ def _model_key(source: Source, settings: Settings) -> Hashable:
 
 def _model_size(model: Model, source: Source) -> int:
     """A model keeps its rows alive even after their own entry has gone."""
-    return int(model.trees.nbytes * MODEL_OVERHEAD) + source.nbytes
+    derived = (*model.terms, model.trees.first_share)
+    own = sum(array.nbytes for array in derived if array is not model.trees.nodes.value)
+    return model.trees.nbytes + own + source.nbytes

@@ -27,5 +27,5 @@ class Config(BaseSettings):
 
     cache_mb: PositiveFloat = 2048
     max_work_seconds: PositiveFloat = 120
-    max_work_mb: PositiveFloat = 4096
+    max_work_mb: PositiveFloat = 3072
     max_queue: PositiveInt = 16

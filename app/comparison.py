@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from app.lab import Lab
 from app.settings import SettingsQuery, given_settings
+from forest_core import cost
 from forest_core.settings import BOOSTING, methods_for, setting_names
 
 Name = Literal["tree", "bagging", "forest", "boosting"]
@@ -12,6 +13,9 @@ Name = Literal["tree", "bagging", "forest", "boosting"]
 SHARED_BY_ALL = ("seed", "n_trees")
 # A depth that suits averaged trees does not suit boosted ones, nor the other way round.
 SHARED_BY_KIND = ("max_depth", "min_samples_leaf", "when_stuck", "voting")
+# Unless `n_trees` is given, the two forests are cut to what trains in these estimated seconds.
+USUAL_SECONDS = 8.0
+FEWEST_TREES = 10
 
 
 def comparable(lab: Lab, query: SettingsQuery, **changes: Any) -> dict[Name, Lab]:
@@ -37,3 +41,20 @@ def comparable(lab: Lab, query: SettingsQuery, **changes: Any) -> dict[Name, Lab
     if "gradient_boosting" in methods_for(lab.data):
         labs["boosting"] = variant(own if own in BOOSTING else "gradient_boosting")
     return labs
+
+
+def cut_short(labs: dict[Name, Lab]) -> dict[Name, Lab]:
+    """Bagging and the forest with fewer trees, in tens, if all of them would be slow to train.
+
+    A forest's first trees say nearly what all do. Boosting's first rounds do not, so it is kept.
+    """
+    forests = {name: lab for name, lab in labs.items() if lab.settings.method == "forest"}
+    seconds = sum(cost.training_seconds(lab.data, lab.settings) for lab in forests.values())
+    usual = labs["forest"].settings.n_trees
+    n_trees = max(FEWEST_TREES, int(usual * USUAL_SECONDS / seconds) // 10 * 10)
+    if seconds <= USUAL_SECONDS or n_trees >= usual:
+        return labs
+    return labs | {
+        name: replace(lab, settings=replace(lab.settings, n_trees=n_trees))
+        for name, lab in forests.items()
+    }

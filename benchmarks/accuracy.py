@@ -1,6 +1,10 @@
-"""The accuracy curve: training, then train, test and out-of-bag scores after every tree."""
+"""The accuracy curve: train, test, out-of-bag and single-tree scores after each of 100 trees.
+
+It is timed from a trained forest, and again with training counted, on both sides.
+"""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -20,46 +24,67 @@ from forest_core.training import fit
 CASES = (("xor", None), ("breast-cancer", None), ("signal-noise", 5000), ("linear", 5000))
 
 
-def ours(train: Dataset, test: Dataset, settings: Settings) -> object:
-    # A copy, so that sorting the columns is timed too.
-    return scores(fit(replace(train), settings), test)
-
-
-def theirs(train: Dataset, test: Dataset, settings: Settings) -> object:
-    """Also in one pass: each tree predicts each row once, and running totals are scored."""
-    forest = (RandomForestClassifier if train.classes else RandomForestRegressor)(
+def their_forest(train: Dataset, settings: Settings) -> Any:
+    return (RandomForestClassifier if train.classes else RandomForestRegressor)(
         settings.n_trees,
         max_features=settings.max_features,
         max_depth=settings.max_depth,
         random_state=0,
         n_jobs=THREADS,
     ).fit(train.X, train.y)
+
+
+def their_curves(forest: Any, train: Dataset, test: Dataset, threads: int) -> object:
+    """Also in one pass: each tree predicts each row once, unchecked, and totals are kept."""
     X, n_rows, metric = np.vstack([train.X, test.X]).astype("f4"), train.n_rows, metric_name(train)
-    totals, bagged = (
-        np.zeros((len(X), train.n_classes or 1)),
-        np.zeros((n_rows, train.n_classes or 1)),
-    )
-    n_out, curves = np.zeros(n_rows), []
+    totals = np.zeros((len(X), train.n_classes or 1))
+    bagged, n_out, curves = np.zeros_like(totals[:n_rows]), np.zeros(n_rows), []
+
+    def predict(tree: Any) -> Any:
+        if train.classes:
+            return tree.predict_proba(X, check_input=False)
+        return tree.predict(X, check_input=False)[:, None]
 
     def decide(totals: Floats, count: Any) -> Any:
         return totals.argmax(axis=1) if train.classes else totals[:, 0] / count
 
-    for count, (tree, drawn) in enumerate(
-        zip(forest.estimators_, forest.estimators_samples_, strict=True), 1
-    ):
-        said = tree.predict_proba(X) if train.classes else tree.predict(X)[:, None]
-        out = np.bincount(drawn, minlength=n_rows) == 0
-        totals += said
-        bagged += said[:n_rows] * out[:, None]
-        n_out += out
-        so_far, scored = decide(totals, count), n_out > 0
-        curves.append((
-            score(metric, train.y, so_far[:n_rows]),
-            score(metric, test.y, so_far[n_rows:]),
-            score(metric, train.y[scored], decide(bagged[scored], n_out[scored])),
-            score(metric, test.y, decide(said[n_rows:], 1)),
-        ))  # fmt: skip
+    with ThreadPoolExecutor(threads) as pool:
+        predictions = (pool.map if threads > 1 else map)(predict, forest.estimators_)
+        trees = zip(predictions, forest.estimators_samples_, strict=True)
+        for count, (said, drawn) in enumerate(trees, 1):
+            out = np.bincount(drawn, minlength=n_rows) == 0
+            totals += said
+            bagged += said[:n_rows] * out[:, None]
+            n_out += out
+            so_far, scored = decide(totals, count), n_out > 0
+            curves.append((
+                score(metric, train.y, so_far[:n_rows]),
+                score(metric, test.y, so_far[n_rows:]),
+                score(metric, train.y[scored], decide(bagged, n_out.clip(1))[scored]),
+                score(metric, test.y, decide(said[n_rows:], 1)),
+            ))  # fmt: skip
     return curves
+
+
+def compare(name: str, train: Dataset, test: Dataset, settings: Settings) -> Iterator[Result]:
+    size = f"{name} {train.n_rows:,} x {train.n_features}"
+    note = f"{test.n_rows:,} test rows"
+    model, forest = fit(train, settings), their_forest(train, settings)
+    # On small data threads only slow scikit-learn's predictions, so it gets its better time.
+    choices = sorted({1, THREADS})
+    theirs = (partial(their_curves, forest, train, test, threads) for threads in choices)
+    ours_ms, *times = best_ms(partial(scores, model, test), *theirs)
+    peer_ms, threads = min(zip(times, choices, strict=True))
+    work = f"Accuracy curve of a trained forest, {size}"
+    yield Result(work, ours_ms, "scikit-learn", peer_ms, 10, note=note)
+
+    # A copy of the rows, so that sorting the columns is timed too.
+    ours_ms, peer_ms = best_ms(
+        lambda: scores(fit(replace(train), settings), test),
+        lambda: their_curves(their_forest(train, settings), train, test, threads),
+    )
+    work = f"Training and accuracy curve, {size}"
+    yield Result(work, ours_ms, "scikit-learn", peer_ms, 10, note=note)
 
 
 def run() -> Iterator[Result]:
@@ -67,7 +92,4 @@ def run() -> Iterator[Result]:
         example = EXAMPLES[name].regenerated(n_rows=n_rows) if n_rows else EXAMPLES[name]
         train, test = example.load()
         assert test is not None
-        settings = example.settings(train, {})
-        mine, peer = best_ms(*(partial(job, train, test, settings) for job in (ours, theirs)))
-        work = f"train + accuracy curve, {name} {train.n_rows:,} x {train.n_features}"
-        yield Result(work, mine, "scikit-learn", peer, 10)
+        yield from compare(name, train, test, example.settings(train, {}))

@@ -17,13 +17,13 @@ from app.schemas.accuracy import (
     describe_scores,
 )
 from app.schemas.datasets import listed_rows
+from app.scoring import count_all_rows, rows_for_testing, scoring_cost
 from app.settings import MOST_TREES, SettingsQuery
 from app.work import Cost
 from forest_core import cost
 from forest_core.analysis.held_out import confusion_matrix, detect, held_out, reliability
 from forest_core.analysis.mistakes import mistakes
-from forest_core.analysis.scores import scores, scoring_seconds
-from forest_core.dataset import Dataset
+from forest_core.analysis.scores import scores
 from forest_core.errors import ForestError
 
 router = APIRouter(tags=["Accuracy"])
@@ -50,24 +50,12 @@ class ReliabilityQuery(ClassQuery):
     bins: int = Field(10, ge=2, le=100, description="How many bins to sort the rows into.")
 
 
-def _test_rows(lab: Lab) -> Dataset | None:
-    test = lab.source.test
-    return test if test and test.n_rows else None
-
-
-def _scoring_cost(lab: Lab, n_rows: int) -> Cost:
-    seconds = scoring_seconds(lab.data, lab.settings, n_rows) + 3e-7 * n_rows
-    # An imported model's settings can understate the depth of its trees.
-    deeper = lab.walking_cost(n_rows if lab.source.imported else 0)
-    return Cost(seconds, n_rows * (100 + 32 * lab.data.n_classes)) + deeper
-
-
 def _held_out_cost(lab: Lab) -> Cost:
-    return _scoring_cost(lab, (_test_rows(lab) or lab.data).n_rows)
+    return scoring_cost(lab, (rows_for_testing(lab) or lab.data).n_rows)
 
 
 def _held_out_cautions(lab: Lab) -> list[str]:
-    return cautions(_test_rows(lab) or lab.data, out_of_bag=_test_rows(lab) is None)
+    return cautions(rows_for_testing(lab) or lab.data, out_of_bag=rows_for_testing(lab) is None)
 
 
 def _positive(lab: Lab, query: ClassQuery) -> int | None:
@@ -81,21 +69,20 @@ def _positive(lab: Lab, query: ClassQuery) -> int | None:
 async def get_scores(request: Request, query: Annotated[SettingsQuery, Query()]) -> Response:
     """Training, test and out-of-bag scores by tree count, and the score of each tree alone."""
     lab = await open_lab(request, query)
-    test = _test_rows(lab)
+    test = rows_for_testing(lab)
 
     def build() -> ScoresReply:
         model = lab.model()
         return describe_scores(model, test, scores(model, test), lab.echo)
 
-    n_rows = lab.data.n_rows + (test.n_rows if test else 0)
-    return await lab.answer(build, _scoring_cost(lab, n_rows))
+    return await lab.answer(build, scoring_cost(lab, count_all_rows(lab)))
 
 
 @router.get("/mistakes", response_model=MistakesReply)
 async def get_mistakes(request: Request, query: Annotated[MistakesQuery, Query()]) -> Response:
     """A trees x test rows grid of errors."""
     lab = await open_lab(request, query)
-    if (test := _test_rows(lab)) is None:
+    if (test := rows_for_testing(lab)) is None:
         raise ForestError("This dataset has no test rows to make mistakes on.", "dataset")
     rows = listed_rows(test, query.max_rows)
 
@@ -112,7 +99,7 @@ async def get_mistakes(request: Request, query: Annotated[MistakesQuery, Query()
         )  # fmt: skip
 
     cells = len(rows) * lab.settings.n_trees * cost.trees_per_round(lab.data, lab.settings)
-    grid = Cost(1e-7 * cells, 40 * cells, "max_rows or n_trees")
+    grid = Cost(2e-7 * cells + 2e-5 * lab.settings.n_trees, 40 * cells, "max_rows or n_trees")
     return await lab.answer(build, lab.walking_cost(len(rows)) + grid)
 
 

@@ -1,22 +1,23 @@
 """One tree, bagging, a forest and boosting, on the same rows and query."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
-from app.comparison import Name, comparable
+from app.comparison import Name, comparable, cut_short
 from app.lab import Lab, open_lab
 from app.queries import MapQuery
 from app.schemas.common import Echo, Label, Value, about
 from app.schemas.maps import PackedMap, pack_map
+from app.scoring import count_all_rows, rows_for_testing
+from app.settings import given_settings
 from app.work import Cost
 from forest_core.analysis import metrics
 from forest_core.coding import decode_row
-from forest_core.dataset import Dataset
 from forest_core.kernels.painter import Grid
-from forest_core.model import Combine, Model
+from forest_core.model import Combine
 
 router = APIRouter(tags=["Boosting"])
 
@@ -50,26 +51,34 @@ class Comparison:
     point: list[Value]
     metric: metrics.Metric
     models: Annotated[list[Contender], about("Boosting is left out if there is only one class.")]
+    notes: Annotated[list[str], about("Says if the forests were cut short.")]
 
 
 @router.get("/compare", response_model=Comparison)
 async def compare(request: Request, query: Annotated[CompareQuery, Query()]) -> Response:
     """Four ways to use trees. Bagging is a forest in which every feature is a candidate."""
     lab = await open_lab(request, query)
-    labs, grid, test = comparable(lab, query), lab.grid(query), lab.source.test
-    n_scored = (lab.data.n_rows + (test.n_rows if test else 0)) * ("scores" in query.part)
-    total = Cost()
-    for each in labs.values():
-        total += each.training_cost() + each.walking_cost(100 + n_scored)
-        total += Cost(2e-8 * n_scored * lab.data.n_classes, 8 * n_scored * lab.data.n_classes)
-        total += each.map_cost(grid) if "map" in query.part else Cost()
+    whole, grid = comparable(lab, query), lab.grid(query)
+    labs = whole if "n_trees" in given_settings(query) else cut_short(whole)
+    n_trees, usual = (each["forest"].settings.n_trees for each in (labs, whole))
+    note = f"To save time, bagging and the forest have {n_trees} trees here, not {usual}."
 
     def build() -> Comparison:
         models = [_describe(name, each, grid, query.part) for name, each in labs.items()]
-        point = decode_row(lab.data.features, grid.point)
-        return Comparison(lab.echo, point, metrics.metric_name(lab.data), models)
+        point, metric = decode_row(lab.data.features, grid.point), metrics.metric_name(lab.data)
+        return Comparison(lab.echo, point, metric, models, [note] * (n_trees < usual))
 
+    # Each model is let go, or left to the cache, before the next is trained.
+    costs = [_cost(each, grid, query.part) for each in labs.values()]
+    total = replace(sum(costs, Cost()), bytes=max(each.bytes for each in costs))
     return await lab.answer(build, total, trains=False)
+
+
+def _cost(lab: Lab, grid: Grid, parts: list[Part]) -> Cost:
+    n_scored = count_all_rows(lab) * ("scores" in parts)
+    cells = n_scored * (lab.data.n_classes or 1)
+    total = lab.training_cost() + lab.walking_cost(100 + n_scored) + Cost(2e-8 * cells, 32 * cells)
+    return total + lab.map_cost(grid) if "map" in parts else total
 
 
 def _describe(name: Name, lab: Lab, grid: Grid, parts: list[Part]) -> Contender:
@@ -87,14 +96,9 @@ def _describe(name: Name, lab: Lab, grid: Grid, parts: list[Part]) -> Contender:
         fraction=float(outputs[0, prediction]) if classes else None,
     )
     if "scores" in parts:
-        contender.train, contender.test = _score(model, lab.data), _score(model, lab.source.test)
+        contender.train = metrics.defined(metrics.score_model(model, lab.data))
+        if test := rows_for_testing(lab):
+            contender.test = metrics.defined(metrics.score_model(model, test))
     if "map" in parts:
         contender.map = pack_map(model, grid)
     return contender
-
-
-def _score(model: Model, data: Dataset | None) -> float | None:
-    if data is None or not data.n_rows:
-        return None
-    predictions = model.decide(model.evaluate(data.X))
-    return metrics.defined(metrics.score(metrics.metric_name(data), data.y, predictions))

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
-from app.replies import caching_headers, is_unchanged, render
+from app.lab import answer
 from app.schemas.common import about
 from app.settings import StrictQuery
-from app.work import Cost, Workers
+from app.work import Cost
 from forest_core.analysis.crowd import N_CROWDS, TRUTH, ask_crowds
 from forest_core.settings import LARGEST_SEED
 
@@ -43,19 +43,14 @@ class CrowdReply:
 @router.get("/crowd", response_model=CrowdReply)
 async def get_crowd(request: Request, query: Annotated[CrowdQuery, Query()]) -> Response:
     """How far a crowd's average misses, when part of its members' error is shared."""
-    headers = caching_headers(request, private=False)
-    if is_unchanged(request, headers):
-        return Response(status_code=304, headers=headers)
 
-    def build() -> Response:
+    def build() -> CrowdReply:
         crowds = ask_crowds(query.size, query.shared, query.seed)
         listed = {
             "guesses": crowds.guesses[:CROWDS_LISTED].round(1).tolist(),
             "averages": crowds.averages[:CROWDS_LISTED].tolist(),
         }
-        reply = CrowdReply(query.model_dump(), TRUTH, N_CROWDS, **vars(crowds) | listed)
-        return render(request, reply, headers)
+        return CrowdReply(query.model_dump(), TRUTH, N_CROWDS, **vars(crowds) | listed)
 
-    workers: Workers = request.app.state.workers
     cells = N_CROWDS * query.size
-    return await workers.run(request, Cost(4e-8 * cells, 32 * cells, "size"), build)
+    return await answer(request, build, Cost(4e-8 * cells, 32 * cells, "size"))

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
-from app.replies import caching_headers, is_unchanged, render
+from app.lab import answer
 from app.schemas.common import about
 from app.settings import StrictQuery
-from app.work import Cost, Workers
+from app.work import Cost
 from forest_core.exercises import KINDS, Exercise, make_exercise
 from forest_core.settings import LARGEST_SEED
 
@@ -37,14 +37,10 @@ class ExercisesReply:
 @router.get("/exercises", response_model=ExercisesReply)
 async def get_exercises(request: Request, query: Annotated[ExerciseQuery, Query()]) -> Response:
     """A seed's exercises. The answers are included, so they are for practice, not for exams."""
-    headers = caching_headers(request, private=False)
-    if is_unchanged(request, headers):
-        return Response(status_code=304, headers=headers)
 
-    def reply() -> Response:
+    def build() -> ExercisesReply:
         exercises = {kind: make_exercise(kind, query.seed) for kind in query.kind}
-        return render(request, ExercisesReply(query.seed, exercises), headers)
+        return ExercisesReply(query.seed, exercises)
 
-    workers: Workers = request.app.state.workers
     seconds = SECONDS + VARIANCE_SECONDS * query.kind.count("variance")
-    return await workers.run(request, Cost(seconds), reply)
+    return await answer(request, build, Cost(seconds))

@@ -14,6 +14,7 @@ from app.schemas.importance_captions import (
     permutation_caption,
     roots_caption,
 )
+from app.scoring import rows_for_testing
 from app.settings import SettingsQuery
 from app.source import require_rows
 from app.work import Cost
@@ -21,6 +22,7 @@ from forest_core import cost
 from forest_core.analysis.importance import (
     candidate_counts,
     impurity_importance,
+    root_bytes,
     root_seconds,
     root_shares,
     roots_by_candidates,
@@ -31,6 +33,7 @@ from forest_core.analysis.out_of_bag import why_no_bags
 from forest_core.analysis.permutation import (
     permutation_importance,
     seconds_per_row,
+    shuffling_bytes,
 )
 from forest_core.errors import ForestError
 
@@ -38,6 +41,7 @@ router = APIRouter(tags=["Importance"])
 
 # Estimated seconds that a request may take without having asked for more.
 USUAL_SECONDS = 4.0
+LONGEST_ROOT_SECONDS = 10.0
 FEWEST_SCORED_ROWS = 1000
 WHY_NOT = {
     "test": "this dataset has no test rows",
@@ -99,9 +103,10 @@ async def get_importance(request: Request, query: Annotated[ImportanceQuery, Que
     model_bytes = cost.model_bytes(lab.data, lab.settings)
     replayed = lab.settings.n_trees * n_rows * (rows is None)
     seconds = n_asked * per_row + 1e-8 * replayed + 3e-8 * model_bytes / cost.NODE_BYTES + 1e-3
-    row_bytes = 8 * lab.data.n_features + 16 * query.repeats + 2 * lab.settings.n_trees
-    extra = Cost(seconds, n_asked * row_bytes + model_bytes / 2, "repeats, max_rows or n_trees")
-    return await lab.answer(build, extra)
+    memory = shuffling_bytes(lab.data, lab.settings, query.repeats, n_asked) + model_bytes / 2
+    extra = Cost(seconds, memory, "repeats, max_rows or n_trees")
+    # This knows the real depth of trees that are far deeper than their settings suggest.
+    return await lab.answer(build, extra + lab.walking_cost(2 * n_asked))
 
 
 @router.get("/importance/roots", response_model=RootsReply)
@@ -112,7 +117,7 @@ async def get_roots(request: Request, query: Annotated[SettingsQuery, Query()]) 
     counts, note = candidate_counts(lab.data.n_features, *own), None
     if lab.source.imported:
         counts, note = own, "An imported model cannot be grown again with other candidates."
-    elif root_seconds(lab.data, lab.settings, counts) > 5 * USUAL_SECONDS:
+    elif root_seconds(lab.data, lab.settings, counts) > LONGEST_ROOT_SECONDS:
         counts, note = own, "Growing these trees again with other candidates would take too long."
 
     def build() -> RootsReply:
@@ -125,14 +130,16 @@ async def get_roots(request: Request, query: Annotated[SettingsQuery, Query()]) 
         reply.caption = roots_caption(reply, *own)
         return reply
 
-    seconds = 0.0 if note else root_seconds(lab.data, lab.settings, counts)
-    return await lab.answer(build, Cost(seconds), trains=bool(note))
+    if note:
+        return await lab.answer(build)
+    work = Cost(root_seconds(lab.data, lab.settings, counts), root_bytes(lab.data, lab.settings))
+    return await lab.answer(build, work, trains=False)
 
 
 def _rows_to_score(lab: Lab) -> list[ScoredOn]:
-    test, imported = lab.source.test, lab.source.imported
+    imported = lab.source.imported
     exists: dict[ScoredOn, bool] = {
-        "test": test is not None and test.n_rows > 0,
+        "test": rows_for_testing(lab) is not None,
         "oob": why_no_bags(imported) is None if imported else lab.settings.bootstrap,
         "train": True,
     }

@@ -12,14 +12,23 @@ from app.lab import Lab, open_lab
 from app.queries import MapQuery, PointQuery
 from app.schemas.datasets import listed_rows
 from app.schemas.maps import pack_map
-from app.schemas.rounds import EarlyStopping, LossCurves, LossesReply, RoundReply, WaterfallReply
+from app.schemas.rounds import (
+    EarlyStopping,
+    LossCurves,
+    LossesReply,
+    RoundReply,
+    WaterfallReply,
+    import_notes,
+)
 from app.schemas.verdicts import describe_decision
+from app.scoring import count_all_rows, rows_for_testing, scoring_cost
 from app.settings import SettingsQuery
 from app.tables.split import hold_out_groups, hold_out_rows
 from app.work import Cost
 from forest_core.analysis.boosting import residuals_after, weights_after
-from forest_core.analysis.rounds import Loss, loss_by_round, require_boosting, usual_loss, waterfall
-from forest_core.analysis.staged import SECONDS_PER_CELL, count_rounds
+from forest_core.analysis.rounds import loss_by_round, require_boosting, usual_loss, waterfall
+from forest_core.analysis.staged import count_rounds
+from forest_core.analysis.tally import Loss
 from forest_core.coding import decode_row
 from forest_core.errors import ForestError
 from forest_core.kernels.painter import Grid
@@ -73,6 +82,7 @@ async def get_losses(request: Request, query: Annotated[LossesQuery, Query()]) -
             n_rounds=count_rounds(lab.model()),
             early_stopping=_stop_early(lab, loss),
             forest=_curves(forest, loss) if forest else None,
+            notes=import_notes(lab.model()),
         )
 
     extra = _curves_cost(lab) + _without_validation_rows(lab).training_cost()
@@ -123,17 +133,15 @@ async def _open_boosting(request: Request, query: SettingsQuery) -> Lab:
 
 
 def _curves(lab: Lab, loss: Loss) -> LossCurves:
-    model, test = lab.model(), lab.source.test
-    on_test = loss_by_round(model, test, loss) if test and test.n_rows else None
+    model, test = lab.model(), rows_for_testing(lab)
+    on_test = loss_by_round(model, test, loss) if test else None
     return LossCurves(loss_by_round(model, lab.data, loss), on_test)
 
 
 def _curves_cost(lab: Lab) -> Cost:
     """Training, test and validation rows."""
-    test = lab.source.test
-    n_rows = int((1 + VALIDATION_SHARE) * lab.data.n_rows) + (test.n_rows if test else 0)
-    cells = n_rows * lab.settings.n_trees * (lab.data.n_classes or 1)
-    return lab.walking_cost(n_rows) + Cost(SECONDS_PER_CELL * cells, 2 * lab.source.nbytes)
+    n_rows = count_all_rows(lab) + int(VALIDATION_SHARE * lab.data.n_rows)
+    return scoring_cost(lab, n_rows) + Cost(2e-8 * lab.data.X.size, 2 * lab.source.nbytes)
 
 
 def _without_validation_rows(lab: Lab) -> Lab:
@@ -144,11 +152,13 @@ def _without_validation_rows(lab: Lab) -> Lab:
 
 def _stop_early(lab: Lab, loss: Loss) -> EarlyStopping | None:
     data = lab.data
+    if data.n_rows < FEWEST_ROWS_TO_VALIDATE or lab.source.imported:
+        return None
     if data.groups is None:
         held = hold_out_rows((data.y * bool(data.classes)).astype(int), VALIDATION_SHARE)
     else:
         held = hold_out_groups(np.unique(data.groups, return_inverse=True)[1], VALIDATION_SHARE)
-    if data.n_rows < FEWEST_ROWS_TO_VALIDATE or not held.any() or lab.source.imported:
+    if not held.any():
         return None
     source = replace(_without_validation_rows(lab).source, train=data.take(~held))
     model = replace(lab, source=source).model()
@@ -187,6 +197,7 @@ def _describe_round(lab: Lab, grid: Grid, number: int, for_class: int | None) ->
         before=pack_map(before, grid) if before else None,
         tree_map=pack_map(model, grid, index + 1),
         after=pack_map(model.first(number), grid),
+        notes=import_notes(model),
     )
 
 

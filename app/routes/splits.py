@@ -39,7 +39,9 @@ class TrialQuery(SettingsQuery):
 def _cost(lab: Lab, n_features: int) -> Cost:
     """Boosting has to replay the earlier trees to find what one was fitted to."""
     n_rows = lab.data.n_rows
-    replay = lab.walking_cost(n_rows if lab.settings.method in BOOSTING else 0)
+    n_replayed = n_rows * (lab.settings.method in BOOSTING)
+    residuals = n_replayed * lab.data.n_classes
+    replay = lab.walking_cost(n_replayed) + Cost(3e-8 * residuals, 32 * residuals)
     return replay + Cost(4e-7 * n_rows + scanning_seconds(n_rows, n_features), 600 * n_rows)
 
 

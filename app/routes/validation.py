@@ -1,6 +1,7 @@
 """Cross-validation, which trains afresh on parts of the training rows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -9,12 +10,12 @@ from pydantic import Field
 
 from app.lab import Lab, open_lab
 from app.schemas.accuracy import LeakReply, ValidationReply, cautions
+from app.scoring import count_all_rows, scoring_cost
 from app.settings import SettingsQuery
 from app.source import require_rows
 from app.work import Cost
 from forest_core import cost
 from forest_core.analysis.metrics import metric_name
-from forest_core.analysis.scores import scoring_seconds
 from forest_core.analysis.validation import (
     Swept,
     leak,
@@ -29,6 +30,11 @@ from forest_core.settings import Settings
 
 router = APIRouter(tags=["Accuracy"])
 
+USUAL_FOLDS = 5
+# With `max_rows`, rows are halved until the estimate is within these seconds or few are left.
+QUICK_SECONDS = 20
+FEWEST_QUICK_ROWS = 200
+
 
 class FoldsQuery(SettingsQuery):
     folds: int | None = Field(
@@ -39,8 +45,10 @@ class FoldsQuery(SettingsQuery):
 class ValidationQuery(FoldsQuery):
     sweep: Swept = Field("max_depth", description="The setting to vary.")
     max_rows: int | None = Field(
-        None, ge=20, description="Use only this many training rows, drawn at random, to save time."
-    )
+        None, ge=20,
+        description="To save time, use at most this many training rows, drawn at random, and "
+        f"fewer if they would take over about {QUICK_SECONDS} s. The default is all rows.",
+    )  # fmt: skip
 
 
 async def _open_trainable(request: Request, query: FoldsQuery) -> Lab:
@@ -55,24 +63,37 @@ async def _open_trainable(request: Request, query: FoldsQuery) -> Lab:
 
 def _count_folds(data: Dataset, query: FoldsQuery) -> int:
     n_units = data.n_rows if data.groups is None else np.count_nonzero(np.bincount(data.groups))
-    return query.folds or int(np.clip(n_units, 2, 5))
+    return query.folds or int(np.clip(n_units, 2, USUAL_FOLDS))
 
 
-def _cost(data: Dataset, tried: Sequence[Settings], n_folds: int, lower: str) -> Cost:
+def _cost(data: Dataset, tried: Sequence[Settings], query: FoldsQuery, lower: str) -> Cost:
     """Two threads may each hold a fold's rows and its model."""
     held = 3 * data.X.nbytes + 1.5 * max(cost.model_bytes(data, each) for each in tried)
-    return Cost(validation_seconds(data, tried, n_folds), 2 * held, lower)
+    return Cost(validation_seconds(data, tried, query.folds or USUAL_FOLDS), 2 * held, lower)
+
+
+def _plan_sweep(lab: Lab, query: ValidationQuery) -> tuple[int, Cost]:
+    """How many rows to use, and the cost. The first rows stand in for a sample, uncopied."""
+    n_rows = min(lab.data.n_rows, query.max_rows or lab.data.n_rows)
+    while True:
+        alike = replace(lab.data, X=lab.data.X[:n_rows], y=lab.data.y[:n_rows])
+        tried = sweep_settings(alike, lab.settings, query.sweep)
+        work = _cost(alike, tried, query, "n_trees, folds or max_rows")
+        if not query.max_rows or work.seconds <= QUICK_SECONDS or n_rows < 2 * FEWEST_QUICK_ROWS:
+            return n_rows, work
+        n_rows //= 2
 
 
 @router.get("/validation", response_model=ValidationReply)
 async def get_validation(request: Request, query: Annotated[ValidationQuery, Query()]) -> Response:
     """Cross-validated scores over a range of depths, leaf sizes or candidate counts."""
     lab = await _open_trainable(request, query)
-    data = sample_rows(lab.data, query.max_rows, lab.settings.seed)
-    tried, n_folds = sweep_settings(data, lab.settings, query.sweep), _count_folds(data, query)
+    n_rows, work = _plan_sweep(lab, query)
 
     def build() -> ValidationReply:
-        found = sweep(data, lab.settings, query.sweep, n_folds)
+        data = sample_rows(lab.data, n_rows, lab.settings.seed)
+        tried = sweep_settings(data, lab.settings, query.sweep)
+        found = sweep(data, lab.settings, query.sweep, _count_folds(data, query))
         best = None if np.isnan(found.scores).all() else int(np.nanargmax(found.scores))
         notes = cautions(data, out_of_bag=False)
         if data.n_rows < lab.data.n_rows:
@@ -83,8 +104,7 @@ async def get_validation(request: Request, query: Annotated[ValidationQuery, Que
             notes=notes, settings=lab.echo,
         )  # fmt: skip
 
-    extra = _cost(data, tried, n_folds, "n_trees, folds or max_rows")
-    return await lab.answer(build, extra, trains=False)
+    return await lab.answer(build, work, trains=False)
 
 
 @router.get("/leak", response_model=LeakReply)
@@ -101,5 +121,5 @@ async def get_leak(request: Request, query: Annotated[FoldsQuery, Query()]) -> R
             metric_name(data), **vars(found), n_groups=len(np.unique(groups)), settings=lab.echo
         )
 
-    scoring = Cost(scoring_seconds(data, lab.settings, 2 * data.n_rows))
-    return await lab.answer(build, _cost(data, [lab.settings] * 2, n_folds, "n_trees") + scoring)
+    folds = _cost(data, [lab.settings] * 2, query, "n_trees")
+    return await lab.answer(build, folds + scoring_cost(lab, count_all_rows(lab)))

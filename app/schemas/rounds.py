@@ -6,7 +6,11 @@ from typing import Annotated
 from app.schemas.common import Counts, Echo, Numbers, NumbersOrNulls, Value, about
 from app.schemas.maps import PackedMap
 from app.schemas.verdicts import Decision
-from forest_core.analysis.rounds import Loss
+from forest_core.analysis.tally import Loss
+from forest_core.model import Model
+from forest_core.sampling import is_sampled
+
+Notes = Annotated[list[str], about("What an imported model leaves unknown.")]
 
 
 @dataclass
@@ -29,8 +33,9 @@ class LossesReply(LossCurves):
     settings: Echo
     loss: Annotated[Loss, about("Each is a mean over rows.", "squared_error")]
     n_rounds: Annotated[int, about("AdaBoost can end before n_trees.", 2)]
-    early_stopping: Annotated[EarlyStopping | None, about("null with too few rows to spare.")]
+    early_stopping: Annotated[EarlyStopping | None, about("null if imported, or with few rows.")]
     forest: Annotated[LossCurves | None, about("With forest=true: by tree count.")]
+    notes: Notes
 
 
 @dataclass
@@ -55,6 +60,7 @@ class RoundReply:
     before: Annotated[PackedMap | None, about("The model so far; null in AdaBoost's round 1.")]
     tree_map: PackedMap
     after: Annotated[PackedMap, about("The model with the whole of this round.")]
+    notes: Notes
 
 
 @dataclass
@@ -76,3 +82,15 @@ class WaterfallReply:
         ),
     ]
     decision: Annotated[Decision, about("What the whole model says.")]
+
+
+def import_notes(model: Model) -> list[str]:
+    notes = []
+    if model.origin and not model.origin.has_usual_gains:
+        notes.append(
+            "The imported model was fitted with row weights or another loss. Losses and residuals "
+            "here are the lab's usual ones, not those that its trees saw."
+        )
+    if model.imported and is_sampled(model) and model.samples is None:
+        notes.append("The imported model does not record which rows each round drew.")
+    return notes

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from forest_core.arrays import Floats
 from forest_core.dataset import Dataset
+from forest_core.model import Model
 
 Metric = Literal["accuracy", "r2"]
 
@@ -39,6 +40,10 @@ def score_of_loss(loss: Any, baseline_loss: Any) -> Floats:
 def score(metric: Metric, y: Floats, predictions: NDArray[Any]) -> Floats:
     """The score of each run of `predictions` (..., n_rows): class positions, or numbers."""
     return score_of_loss(losses(metric, y, predictions).sum(axis=-1), baseline(metric, y))
+
+
+def score_model(model: Model, data: Dataset) -> float:
+    return float(score(metric_name(data), data.y, model.decide(model.evaluate(data.X))))
 
 
 def defined(number: Any) -> float | None:

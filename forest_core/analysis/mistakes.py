@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from forest_core.analysis.staged import count_rounds
 from forest_core.analysis.tally import Tally
 from forest_core.arrays import Floats
 from forest_core.dataset import Dataset
@@ -18,9 +19,15 @@ class Mistakes(NamedTuple):
 
 
 def mistakes(model: Model, rows: Dataset) -> Mistakes:
-    leaves, tally = model.leaves(rows.X), Tally(model, rows.n_rows)
-    staged = tally.add(leaves)
-    each = staged if model.combine == "sum" else model.trees.nodes.value[leaves]
+    leaves, tally = model.leaves(rows.X), Tally(model, rows.y)
+    if model.combine == "sum":
+        each = np.empty((count_rounds(model), rows.n_rows))
+        for line, its_leaves in zip(each, np.split(leaves, len(each)), strict=True):
+            tally.add(its_leaves)
+            line[:] = tally.predictions
+    else:
+        each = model.trees.nodes.value[leaves]
+        tally.add(leaves)
 
     def errors(predictions: Floats) -> Floats:
         return (predictions != rows.y).astype(np.float64) if rows.classes else predictions - rows.y

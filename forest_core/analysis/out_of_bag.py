@@ -1,19 +1,15 @@
 """Which rows each tree drew, and what the trees that left a row out say about it."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from forest_core.analysis.tally import Tally
+from forest_core.analysis.tally import Tally, runs_of_trees
 from forest_core.arrays import Floats, Integers
 from forest_core.errors import ForestError
-from forest_core.model import ROWS_PER_BLOCK, Model
+from forest_core.model import Model
 from forest_core.settings import BOOSTING
-from forest_core.threads import report_progress, running
-
-# Trees x rows handled at once.
-CELLS_PER_RUN = 2**21
+from forest_core.threads import running
 
 
 class OutOfBag(NamedTuple):
@@ -49,14 +45,6 @@ def expected_left_out(n_rows: int | Integers, n_draws: int | Integers | Floats) 
     return chance
 
 
-def runs_of_trees(model: Model, n_rows: int) -> Iterator[range]:
-    """Whole rounds of trees, few enough that an array of trees x rows stays small."""
-    size = max(1, CELLS_PER_RUN // (n_rows * model.trees_per_round)) * model.trees_per_round
-    for first in range(0, model.n_trees, size):
-        report_progress(first / model.n_trees)
-        yield range(first, min(first + size, model.n_trees))
-
-
 def drawn(model: Model, trees: range) -> Integers:
     """(len(trees), n_rows) counts of a bootstrap."""
     if reason := why_no_bags(model):
@@ -69,18 +57,12 @@ def drawn(model: Model, trees: range) -> Integers:
 
 def out_of_bag(model: Model) -> OutOfBag:
     """Each training row's prediction by only the trees that never drew it."""
-    rows = model.data.X
-    blocks = [slice(at, at + ROWS_PER_BLOCK) for at in range(0, len(rows), ROWS_PER_BLOCK)]
-    tallies = [Tally(model, len(rows[block])) for block in blocks]
-    for trees in runs_of_trees(model, len(rows)):
+    tally = Tally(model, model.data.y)
+    for trees in runs_of_trees(model, model.data.n_rows):
         unseen = drawn(model, trees) == 0
         with running():
-            for block, tally in zip(blocks, tallies, strict=True):
-                tally.add(model.leaves(rows[block], trees), unseen[:, block])
-    return OutOfBag(
-        np.concatenate([tally.predictions for tally in tallies]),
-        np.concatenate([tally.means for tally in tallies]),
-    )
+            tally.add(model.leaves(model.data.X, trees), unseen)
+    return OutOfBag(tally.predictions, tally.means)
 
 
 def bags(model: Model, rows: Integers) -> Bags:
@@ -89,7 +71,7 @@ def bags(model: Model, rows: Integers) -> Bags:
     for trees in runs_of_trees(model, model.data.n_rows):
         counts, these = drawn(model, trees), slice(trees.start, trees.stop)
         draws[these], left_out[these] = counts[:, rows], (counts == 0).mean(axis=1)
-    leaves, tally = model.leaves(model.data.X[rows]), Tally(model, len(rows))
+    leaves, tally = model.leaves(model.data.X[rows]), Tally(model, model.data.y[rows])
     tally.add(leaves, draws == 0)
     votes = model.trees.nodes.value[leaves]
     return Bags(draws, votes, OutOfBag(tally.predictions, tally.means), left_out)

@@ -7,7 +7,8 @@ import numpy as np
 
 from forest_core import cost
 from forest_core.analysis.metrics import baseline, losses, metric_name, score_of_loss
-from forest_core.analysis.out_of_bag import drawn, runs_of_trees
+from forest_core.analysis.out_of_bag import drawn
+from forest_core.analysis.tally import runs_of_trees
 from forest_core.arrays import Flags, Floats, Integers
 from forest_core.dataset import Dataset
 from forest_core.errors import ForestError
@@ -18,7 +19,7 @@ from forest_core.threads import in_parts
 
 # Enough rows to repay fetching a tree, and few enough for their swaps to stay in cache: 2 MB.
 CELLS_PER_BLOCK = 2**18
-MOST_ROWS_PER_BLOCK = 1024
+FEWEST_ROWS_PER_BLOCK, MOST_ROWS_PER_BLOCK = 32, 1024
 # Apart from the plain seed's stream, which the data itself may have been drawn from.
 SHUFFLING_STREAM = 0x5AFF1E
 
@@ -75,8 +76,7 @@ def score_shuffles(
     With `counted` (n_trees, n_rows), each row is judged by its marked trees alone.
     """
     metric, repeats = metric_name(data), len(orders)
-    cells = data.n_features * LANES * (1 + len(model.start))
-    size = min(max(CELLS_PER_BLOCK // cells, 32), MOST_ROWS_PER_BLOCK, 1 + data.n_rows // 4)
+    size = _block_size(data, data.n_rows)
     blocks = [slice(first, first + size) for first in range(0, data.n_rows, size)]
 
     def measure(block: slice) -> tuple[float, Floats]:
@@ -102,6 +102,16 @@ def score_shuffles(
         score_of_loss(loss + more, baseline(metric, data.y)) for more in (0, further)
     )
     return Permutation(float(score), score - shuffled, data.n_rows)
+
+
+def _cells_per_row(data: Dataset) -> int:
+    """The stand-in values, and what each does to every column of the totals."""
+    return data.n_features * LANES * (1 + (data.n_classes or 1))
+
+
+def _block_size(data: Dataset, n_rows: int) -> int:
+    fitting = max(CELLS_PER_BLOCK // _cells_per_row(data), FEWEST_ROWS_PER_BLOCK)
+    return min(fitting, MOST_ROWS_PER_BLOCK, 1 + n_rows // 4)
 
 
 def _predict(model: Model, X: Floats, donors: Floats, counted: Flags) -> tuple[Floats, Floats]:
@@ -132,7 +142,12 @@ def _predict(model: Model, X: Floats, donors: Floats, counted: Flags) -> tuple[F
 
 def seconds_per_row(data: Dataset, settings: Settings, repeats: int) -> float:
     """A rough, high estimate of the work for each row scored."""
-    walks = 4 + min(data.n_features, cost.typical_depth(data, settings))
-    cells = data.n_features * LANES * (2 + data.n_classes)
-    per_pass = walks * cost.walking_seconds(data, settings, 1) + 1e-8 * cells
+    walks = 6 + min(data.n_features, cost.typical_depth(data, settings))
+    per_pass = walks * cost.walking_seconds(data, settings, 1) + 1e-8 * _cells_per_row(data)
     return math.ceil(repeats / LANES) * per_pass
+
+
+def shuffling_bytes(data: Dataset, settings: Settings, repeats: int, n_rows: int) -> int:
+    """The rows with their orders and trees, and a block at work on each of two threads."""
+    per_row = 8 * data.n_features + 16 * repeats + 2 * settings.n_trees
+    return n_rows * per_row + 2 * 24 * _block_size(data, n_rows) * _cells_per_row(data)

@@ -1,21 +1,17 @@
 """A boosted model round by round: its loss, and how one prediction builds up."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from forest_core.analysis import metrics
-from forest_core.analysis.staged import leaf_terms, measure_stages
+from forest_core.analysis.staged import leaf_terms
+from forest_core.analysis.tally import Loss, Tally, runs_of_trees
 from forest_core.arrays import Floats
 from forest_core.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.model import Model
 from forest_core.settings import BOOSTING, Settings
-
-Loss = Literal["squared_error", "log_loss", "error_rate"]
-
-# A score can round to 0, and its log loss would then be infinite.
-SMALLEST_SCORE = float(np.finfo(np.float64).eps)
+from forest_core.threads import running
 
 
 class Waterfall(NamedTuple):
@@ -49,19 +45,11 @@ def usual_loss(data: Dataset, settings: Settings) -> Loss:
 
 def loss_by_round(model: Model, data: Dataset, loss: Loss | None = None) -> Floats:
     """The mean loss on `data` after each round, or after each tree of a forest."""
-    loss = loss or usual_loss(data, model.settings)
-
-    def add_up(block: slice, outputs: Floats) -> Floats:
-        y = data.y[block]
-        if loss == "log_loss":
-            found = -np.log(outputs[:, np.arange(len(y)), y.astype(int)].clip(SMALLEST_SCORE))
-        else:
-            found = metrics.losses(metrics.metric_name(data), y, model.decide(outputs))
-        total: Floats = found.sum(axis=1)
-        return total
-
-    totals: Floats = np.sum(measure_stages(model, data.X, add_up), axis=0)
-    return totals / data.n_rows
+    tally, sums = Tally(model, data.y, loss or usual_loss(data, model.settings)), []
+    for trees in runs_of_trees(model, data.n_rows):
+        with running():
+            sums.append(tally.add(model.leaves(data.X, trees)))
+    return np.concatenate(sums)[:, 1] / data.n_rows
 
 
 def waterfall(model: Model, row: Floats, for_class: int | None = None) -> Waterfall:

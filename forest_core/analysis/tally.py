@@ -1,59 +1,110 @@
 """A running count of what trees say about some rows, in which any tree can sit any row out."""
 
+import math
+from collections.abc import Iterator
+from typing import Any, Literal
+
 import numpy as np
 
 from forest_core.arrays import Flags, Floats, Integers
-from forest_core.kernels.layout import Terms
-from forest_core.kernels.scorer import (
-    LARGEST,
-    LEADER,
-    MEAN,
-    SIGN,
-    SUM,
-    Rule,
-    Standing,
-    count_trees,
-)
+from forest_core.kernels import scorer
 from forest_core.model import Model
+from forest_core.threads import in_parts, report_progress
+
+Loss = Literal["squared_error", "log_loss", "error_rate"]
+
+_LOSSES = {
+    "squared_error": scorer.SQUARED_ERROR,
+    "log_loss": scorer.LOG_LOSS,
+    "error_rate": scorer.MISTAKES,
+}
+# The standing of this many rows stays in the processor's cache from one tree to the next.
+ROWS_PER_BLOCK = 4096
+# A cell is one tree and one row.
+CELLS_PER_RUN = 2**21
+SECONDS_PER_CELL = 5e-9
+
+
+def runs_of_trees(model: Model, n_rows: int) -> Iterator[range]:
+    """Whole rounds of trees, few enough that an array of trees x rows stays small.
+
+    Progress is that of the runs, so work within one belongs in a block of `running()`.
+    """
+    size = max(1, CELLS_PER_RUN // (n_rows * model.trees_per_round)) * model.trees_per_round
+    for first in range(0, model.n_trees, size):
+        report_progress(first / model.n_trees)
+        yield range(first, min(first + size, model.n_trees))
 
 
 class Tally:
-    """Once every tree is counted for a row, its prediction is the model's."""
+    """Once every tree is counted for a row, its prediction is the model's.
 
-    def __init__(self, model: Model, n_rows: int) -> None:
-        self._terms, self._rule = model.terms, _rule(model)
-        self._one_each = model.combine != "shares"
-        self.totals = np.tile(model.start, (n_rows, 1))
-        self.n_trees = np.zeros(n_rows, np.int32)
-        self.predictions = np.full(n_rows, np.nan)
+    With `alone`, each tree takes the place of the one before instead of joining it.
+    """
 
-    def add(self, leaves: Integers, counted: Flags | None = None) -> Floats:
-        """Count whole rounds of `model.leaves`. Gives (n_rounds, n_rows) predictions, or NaN."""
-        counted = np.ones(leaves.shape, bool) if counted is None else np.ascontiguousarray(counted)
-        staged = np.empty((len(leaves) // self._rule.trees_per_round, leaves.shape[1]))
-        standing = Standing(self.totals, self.n_trees, self.predictions)
-        terms, leaves = _in_order(self._terms, leaves) if self._one_each else (self._terms, leaves)
-        count_trees(terms, self._rule, leaves, counted, standing, staged)
-        return staged
+    def __init__(
+        self, model: Model, y: Floats, loss: Loss | None = None, alone: bool = False
+    ) -> None:
+        self._terms, self._rule = model.terms, _rule(model, alone)
+        if alone:
+            self._terms = self._terms._replace(amount=model.trees.nodes.value)
+        self.predictions = np.full(len(y), np.nan)
+        self._totals, self._n_trees = np.tile(model.start, (len(y), 1)), np.zeros(len(y), np.int32)
+        standing: tuple[Any, ...] = (
+            self._totals,
+            self._n_trees,
+            np.zeros(len(y), np.uint32),
+            self.predictions,
+        )
+        kind = _LOSSES[loss or ("error_rate" if model.data.classes else "squared_error")]
+        centre = float(y[0] + (y - y[0]).mean())
+        # Blocks depend only on the number of rows, so threads never change a sum.
+        n_blocks = 1 if len(y) < 1024 else 2 * -(-len(y) // (2 * ROWS_PER_BLOCK))
+        edges = [len(y) * block // n_blocks for block in range(n_blocks + 1)]
+        self._blocks = [
+            (
+                block.start,
+                scorer.Standing(*(array[block] for array in standing)),
+                scorer.Targets(y[block], kind, centre),
+            )
+            for block in map(slice, edges, edges[1:])
+        ]
+
+    def add(self, leaves: Integers, counted: Flags | None = None, first_row: int = 0) -> Floats:
+        """Count whole rounds of `model.leaves`. Gives (n_rounds, 4) sums, as in `score_rounds`.
+
+        The tally's own rows start at `first_row` of `leaves` and `counted`.
+        """
+        flags = np.ones((1, leaves.shape[1]), bool) if counted is None else counted
+        # As bytes they are multiplied by; as booleans they would be branched on.
+        counts = np.ascontiguousarray(flags).view(np.uint8)
+        sums = np.empty((len(self._blocks), len(leaves) // self._rule.trees_per_round, 4))
+
+        def count(part: range) -> None:
+            for index in part:
+                start, standing, targets = self._blocks[index]
+                reached = scorer.Reached(leaves, counts, first_row + start)
+                scorer.score_rounds(
+                    self._terms, self._rule, reached, standing, targets, sums[index]
+                )
+
+        in_parts(len(self._blocks), SECONDS_PER_CELL * len(leaves) * len(self.predictions), count)
+        total: Floats = sums.sum(axis=0)
+        return total
 
     @property
     def means(self) -> Floats:
         """(n_rows, n_columns): a forest's vote fractions or mean; NaN where no tree counted."""
-        means: Floats = self.totals / np.where(self.n_trees, self.n_trees, np.nan)[:, None]
+        means: Floats = self._totals / np.where(self._n_trees, self._n_trees, np.nan)[:, None]
         return means
 
 
-def _in_order(terms: Terms, leaves: Integers) -> tuple[Terms, Integers]:
-    """Each leaf's one term, fetched ahead: met one by one, every term is a wait for memory."""
-    first, flat = np.arange(leaves.size + 1, dtype=np.uint32), leaves.ravel().astype(np.intp)
-    fetched = Terms(first, terms.column.take(flat), terms.amount.take(flat))
-    return fetched, first[:-1].reshape(leaves.shape)
-
-
-def _rule(model: Model) -> Rule:
-    n_classes = model.data.n_classes
+def _rule(model: Model, alone: bool) -> scorer.Rule:
+    kind = {"shares": scorer.SHARES, "mean": scorer.MEAN}.get(model.combine, scorer.VOTES)
     if model.combine == "sum":
-        kind = {0: SUM, 2: SIGN}.get(n_classes, LARGEST)
-    else:
-        kind = LEADER if n_classes else MEAN
-    return Rule(kind, model.trees_per_round, 0.0 if model.imported else 1e-12)
+        kind = {0: scorer.SUM, 2: scorer.SIGN}.get(model.data.n_classes, scorer.LARGEST)
+    tie = 1e-12
+    if model.imported:
+        # As in `Model.decide`: scikit-learn gives a score of exactly 0 to the second class.
+        tie = -math.ulp(0.0) if kind == scorer.SIGN else 0.0
+    return scorer.Rule(scorer.ALONE if alone else kind, model.trees_per_round, tie)

@@ -2,24 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
 from forest_core import cost
-from forest_core.analysis.metrics import metric_name, score
+from forest_core.analysis.metrics import metric_name, score, score_model
 from forest_core.analysis.out_of_bag import out_of_bag, why_no_bags
 from forest_core.arrays import Floats, Integers
 from forest_core.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.model import Model
-from forest_core.settings import Settings
+from forest_core.settings import BOOSTING, Settings
 from forest_core.threads import in_parts
 from forest_core.training import fit
 
 Swept = Literal["max_depth", "min_samples_leaf", "max_features"]
 
 DEPTHS = (1, 2, 3, 4, 6, 8, 12, None)
+# Boosted trees are meant to be shallow, and deep ones would be most of the work.
+BOOSTED_DEPTHS = (1, 2, 3, 4, 6, 8)
 LEAF_SIZES = (1, 2, 3, 5, 10, 20, 50, 100)
 MOST_CANDIDATE_STEPS = 8
 
@@ -77,12 +80,15 @@ def cross_validate(data: Dataset, tried: Sequence[Settings], folds: Integers) ->
     metric, n_folds = metric_name(data), int(folds.max()) + 1
     predictions, train_scores = np.empty((len(tried), data.n_rows)), np.empty((len(tried), n_folds))
 
+    # Jobs go fold by fold and share its rows, whose columns are then sorted once.
+    @lru_cache(maxsize=2)
+    def without(fold: int) -> Dataset:
+        return data.take(folds != fold)
+
     def run(jobs: range) -> None:
-        kept, kept_for = data, -1
         for job in jobs:
             fold, index = divmod(job, len(tried))
-            if fold != kept_for:
-                kept, kept_for = data.take(folds != fold), fold
+            kept = without(fold)
             model = fit(kept, tried[index])
             decisions = model.decide(model.evaluate(data.X))
             predictions[index, folds == fold] = decisions[folds == fold]
@@ -108,7 +114,7 @@ def sweep_settings(data: Dataset, settings: Settings, name: Swept) -> list[Setti
     """`settings` with a rising range of values for one of them, its own value included."""
     values: set[int | None] = {getattr(settings, name)}
     if name == "max_depth":
-        values.update(DEPTHS)
+        values.update(BOOSTED_DEPTHS if settings.method in BOOSTING else DEPTHS)
     elif name == "min_samples_leaf":
         values.update(size for size in LEAF_SIZES if size <= max(1, data.n_rows // 4))
     elif data.n_features <= MOST_CANDIDATE_STEPS:
@@ -137,5 +143,5 @@ def leak(model: Model, test: Dataset | None = None, n_folds: int = 5) -> Leak:
         scored = ~np.isnan(predictions)
         on_oob = float(score(metric, data.y[scored], predictions[scored]))
     if test is not None and test.n_rows:
-        on_test = float(score(metric, test.y, model.decide(model.evaluate(test.X))))
+        on_test = score_model(model, test)
     return Leak(float(random), on_oob, float(grouped), on_test)

@@ -5,6 +5,7 @@ from sklearn.metrics import accuracy_score, r2_score
 
 from forest_core import ForestError, running, train
 from forest_core.analysis import out_of_bag as bagging
+from forest_core.analysis import tally
 from forest_core.analysis.mistakes import mistakes
 from forest_core.analysis.scores import score_curve, scores
 from forest_core.coding import make_dataset
@@ -36,7 +37,7 @@ def their_score(data, y, predictions):
 
 @pytest.fixture
 def short_runs(monkeypatch):
-    monkeypatch.setattr(bagging, "CELLS_PER_RUN", 2000)
+    monkeypatch.setattr(tally, "CELLS_PER_RUN", 2000)
 
 
 @pytest.mark.usefixtures("short_runs")

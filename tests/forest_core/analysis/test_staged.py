@@ -17,11 +17,9 @@ CASES = [
 
 
 @pytest.mark.parametrize(("name", "given"), CASES)
-def test_each_stage_is_the_model_cut_short(name, given, monkeypatch):
-    monkeypatch.setattr(staged, "CELLS_PER_BLOCK", 500)
+def test_each_stage_is_the_model_cut_short(name, given):
     train, test = EXAMPLES[name].load()
     model = fit(train, EXAMPLES[name].settings(train, {"n_trees": 7, **given}))
-    blocks = staged.measure_stages(model, test.X, lambda _, outputs: outputs)
-    assert len(blocks) > 1
-    expected = [model.first(count).evaluate(test.X) for count in range(1, 8)]
-    np.testing.assert_allclose(np.concatenate(blocks, axis=1), expected, rtol=1e-13)
+    totals = model.start + staged.leaf_terms(model, model.leaves(test.X)).cumsum(axis=0)
+    expected = [model.first(count).totals(test.X) for count in range(1, 8)]
+    np.testing.assert_allclose(totals, expected, rtol=1e-13, atol=1e-13)

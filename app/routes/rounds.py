@@ -11,13 +11,13 @@ from app.comparison import comparable
 from app.lab import Lab, open_lab
 from app.queries import MapQuery, PointQuery
 from app.schemas.datasets import listed_rows
-from app.schemas.maps import pack_map
 from app.schemas.rounds import (
     EarlyStopping,
     LossCurves,
     LossesReply,
     RoundReply,
     WaterfallReply,
+    describe_round,
     import_notes,
 )
 from app.schemas.verdicts import describe_decision
@@ -25,14 +25,10 @@ from app.scoring import count_all_rows, rows_for_testing, scoring_cost
 from app.settings import SettingsQuery
 from app.tables.split import hold_out_groups, hold_out_rows
 from app.work import Cost
-from forest_core.analysis.boosting import residuals_after, weights_after
 from forest_core.analysis.rounds import loss_by_round, require_boosting, usual_loss, waterfall
 from forest_core.analysis.staged import count_rounds
 from forest_core.analysis.tally import Loss
 from forest_core.coding import decode_row
-from forest_core.errors import ForestError
-from forest_core.kernels.painter import Grid
-from forest_core.model import Model
 
 router = APIRouter(tags=["Boosting"])
 
@@ -103,7 +99,7 @@ async def get_round(
     n_walked = 2 * lab.data.n_rows if is_weighted else len(listed_rows(lab.data))
     maps = sum([lab.map_cost(grid)] * 3, Cost(3e-8 * lab.data.n_rows))
     return await lab.answer(
-        lambda: _describe_round(lab, grid, round, query.for_class),
+        lambda: describe_round(lab.model(), grid, round, query.for_class, lab.echo),
         maps + lab.walking_cost(n_walked),
     )
 
@@ -141,7 +137,7 @@ def _curves(lab: Lab, loss: Loss) -> LossCurves:
 def _curves_cost(lab: Lab) -> Cost:
     """Training, test and validation rows."""
     n_rows = count_all_rows(lab) + int(VALIDATION_SHARE * lab.data.n_rows)
-    return scoring_cost(lab, n_rows) + Cost(2e-8 * lab.data.X.size, 2 * lab.source.nbytes)
+    return scoring_cost(lab, n_rows) + Cost(bytes=2 * lab.source.nbytes)
 
 
 def _without_validation_rows(lab: Lab) -> Lab:
@@ -164,59 +160,3 @@ def _stop_early(lab: Lab, loss: Loss) -> EarlyStopping | None:
     model = replace(lab, source=source).model()
     losses = loss_by_round(model, data.take(held), loss)[: count_rounds(lab.model())]
     return EarlyStopping(int(losses.argmin()) + 1, int(held.sum()), losses)
-
-
-def _describe_round(lab: Lab, grid: Grid, number: int, for_class: int | None) -> RoundReply:
-    model, rows = lab.model(), listed_rows(lab.data)
-    column, for_class = _choose_tree(model, number, for_class)
-    index = (number - 1) * model.trees_per_round + column
-    residuals = mean_residual = first_mean_residual = weights = error = tree_weight = None
-    if model.tree_weights is None:
-        residuals, first = (residuals_after(model, done, rows)[column] for done in (number - 1, 0))
-        mean_residual, first_mean_residual = (float(abs(r).mean()) for r in (residuals, first))
-    else:
-        every_weight = weights_after(model, number - 1)
-        votes = model.trees.nodes.value[model.leaves(lab.data.X, range(index, index + 1))[0]]
-        error = float(np.average(votes != lab.data.y, weights=every_weight))
-        weights, tree_weight = every_weight[rows], float(model.tree_weights[index])
-    before, draws = _model_before(model, number), model.tree(index + 1).draw_counts
-    return RoundReply(
-        settings=lab.echo,
-        round=number,
-        n_rounds=count_rounds(model),
-        tree=index + 1,
-        for_class=for_class,
-        row_ids=rows + 1,
-        residuals=residuals,
-        mean_residual=mean_residual,
-        first_mean_residual=first_mean_residual,
-        weights=weights,
-        drawn=np.ones_like(rows) if draws is None else draws[rows],
-        error=error,
-        tree_weight=tree_weight,
-        before=pack_map(before, grid) if before else None,
-        tree_map=pack_map(model, grid, index + 1),
-        after=pack_map(model.first(number), grid),
-        notes=import_notes(model),
-    )
-
-
-def _choose_tree(model: Model, number: int, for_class: int | None) -> tuple[int, int | None]:
-    """The tree's place within its round, and the class whose score it changes, if any."""
-    n_rounds, n_classes = count_rounds(model), model.data.n_classes
-    if number > n_rounds:
-        raise ForestError(f"round must be from 1 to {n_rounds}, not {number}.", "round")
-    scored = range(0) if model.trees_vote else range(n_classes == 2, n_classes)
-    if for_class is None:
-        return 0, scored[0] if scored else None
-    if for_class not in scored:
-        allowed = f"from 0 to {n_classes - 1}" if len(scored) > 1 else "left out here"
-        raise ForestError(f"for_class must be {allowed}, not {for_class}.", "for_class")
-    return scored.index(for_class), for_class
-
-
-def _model_before(model: Model, number: int) -> Model | None:
-    """Gradient boosting starts from a constant, and AdaBoost from nothing."""
-    if number > 1:
-        return model.first(number - 1)
-    return None if model.trees_vote else replace(model.first(1), trees=model.trees.first(0))

@@ -68,7 +68,8 @@ async def get_variance(request: Request, query: Annotated[VarianceQuery, Query()
         forests = [MeasuredForest(**vars(one)) for one in measure_variance(fresh, lab.settings)]
         return VarianceReply(lab.echo, n_sets, list(TREE_COUNTS), forests, forests_caption(forests))
 
-    work = Cost(n_sets * seconds, n_sets * lab.source.nbytes, "sets or n_rows")
+    memory = n_sets * lab.source.nbytes + 3 * cost.model_bytes(lab.data, variants[0])
+    work = Cost(n_sets * seconds, memory, "sets or n_rows")
     return await lab.answer(build, work, trains=False)
 
 

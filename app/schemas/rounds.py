@@ -1,12 +1,19 @@
 """Boosting, round by round."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
+import numpy as np
+
 from app.schemas.common import Counts, Echo, Numbers, NumbersOrNulls, Value, about
-from app.schemas.maps import PackedMap
+from app.schemas.datasets import listed_rows
+from app.schemas.maps import PackedMap, pack_map
 from app.schemas.verdicts import Decision
+from forest_core.analysis.boosting import residuals_after, weights_after
+from forest_core.analysis.staged import count_rounds
 from forest_core.analysis.tally import Loss
+from forest_core.errors import ForestError
+from forest_core.kernels.painter import Grid
 from forest_core.model import Model
 from forest_core.sampling import is_sampled
 
@@ -94,3 +101,61 @@ def import_notes(model: Model) -> list[str]:
     if model.imported and is_sampled(model) and model.samples is None:
         notes.append("The imported model does not record which rows each round drew.")
     return notes
+
+
+def describe_round(
+    model: Model, grid: Grid, number: int, for_class: int | None, echo: Echo
+) -> RoundReply:
+    rows = listed_rows(model.data)
+    column, for_class = _choose_tree(model, number, for_class)
+    index = (number - 1) * model.trees_per_round + column
+    residuals = mean_residual = first_mean_residual = weights = error = tree_weight = None
+    if model.tree_weights is None:
+        residuals, first = (residuals_after(model, done, rows)[column] for done in (number - 1, 0))
+        mean_residual, first_mean_residual = (float(abs(r).mean()) for r in (residuals, first))
+    else:
+        every_weight = weights_after(model, number - 1)
+        votes = model.trees.nodes.value[model.leaves(model.data.X, range(index, index + 1))[0]]
+        error = float(np.average(votes != model.data.y, weights=every_weight))
+        weights, tree_weight = every_weight[rows], float(model.tree_weights[index])
+    before, draws = _model_before(model, number), model.tree(index + 1).draw_counts
+    return RoundReply(
+        settings=echo,
+        round=number,
+        n_rounds=count_rounds(model),
+        tree=index + 1,
+        for_class=for_class,
+        row_ids=rows + 1,
+        residuals=residuals,
+        mean_residual=mean_residual,
+        first_mean_residual=first_mean_residual,
+        weights=weights,
+        drawn=np.ones_like(rows) if draws is None else draws[rows],
+        error=error,
+        tree_weight=tree_weight,
+        before=pack_map(before, grid) if before else None,
+        tree_map=pack_map(model, grid, index + 1),
+        after=pack_map(model.first(number), grid),
+        notes=import_notes(model),
+    )
+
+
+def _choose_tree(model: Model, number: int, for_class: int | None) -> tuple[int, int | None]:
+    """The tree's place within its round, and the class whose score it changes, if any."""
+    n_rounds, n_classes = count_rounds(model), model.data.n_classes
+    if number > n_rounds:
+        raise ForestError(f"round must be from 1 to {n_rounds}, not {number}.", "round")
+    scored = range(0) if model.trees_vote else range(n_classes == 2, n_classes)
+    if for_class is None:
+        return 0, scored[0] if scored else None
+    if for_class not in scored:
+        allowed = f"from 0 to {n_classes - 1}" if len(scored) > 1 else "left out here"
+        raise ForestError(f"for_class must be {allowed}, not {for_class}.", "for_class")
+    return scored.index(for_class), for_class
+
+
+def _model_before(model: Model, number: int) -> Model | None:
+    """Gradient boosting starts from a constant, and AdaBoost from nothing."""
+    if number > 1:
+        return model.first(number - 1)
+    return None if model.trees_vote else replace(model.first(1), trees=model.trees.first(0))

@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forest_core.analysis.tally import Tally, runs_of_trees
+from forest_core.analysis.tally import Tally, leaves_in_runs, runs_of_trees
 from forest_core.arrays import Floats, Integers
 from forest_core.errors import ForestError
 from forest_core.model import Model
 from forest_core.settings import BOOSTING
-from forest_core.threads import running
 
 
 class OutOfBag(NamedTuple):
@@ -58,10 +57,8 @@ def drawn(model: Model, trees: range) -> Integers:
 def out_of_bag(model: Model) -> OutOfBag:
     """Each training row's prediction by only the trees that never drew it."""
     tally = Tally(model, model.data.y)
-    for trees in runs_of_trees(model, model.data.n_rows):
-        unseen = drawn(model, trees) == 0
-        with running():
-            tally.add(model.leaves(model.data.X, trees), unseen)
+    for trees, leaves in leaves_in_runs(model, model.data.X):
+        tally.add(leaves, drawn(model, trees) == 0)
     return OutOfBag(tally.predictions, tally.means)
 
 

@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_core.analysis.staged import leaf_terms
-from forest_core.analysis.tally import Loss, Tally, runs_of_trees
+from forest_core.analysis.tally import Loss, Tally, leaves_in_runs
 from forest_core.arrays import Floats
 from forest_core.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.model import Model
 from forest_core.settings import BOOSTING, Settings
-from forest_core.threads import running
 
 
 class Waterfall(NamedTuple):
@@ -45,10 +44,8 @@ def usual_loss(data: Dataset, settings: Settings) -> Loss:
 
 def loss_by_round(model: Model, data: Dataset, loss: Loss | None = None) -> Floats:
     """The mean loss on `data` after each round, or after each tree of a forest."""
-    tally, sums = Tally(model, data.y, loss or usual_loss(data, model.settings)), []
-    for trees in runs_of_trees(model, data.n_rows):
-        with running():
-            sums.append(tally.add(model.leaves(data.X, trees)))
+    tally = Tally(model, data.y, loss or usual_loss(data, model.settings))
+    sums = [tally.add(leaves) for _, leaves in leaves_in_runs(model, data.X)]
     return np.concatenate(sums)[:, 1] / data.n_rows
 
 

@@ -7,11 +7,10 @@ import numpy as np
 
 from forest_core.analysis.metrics import Metric, metric_name, score_of_loss
 from forest_core.analysis.out_of_bag import drawn, why_no_bags
-from forest_core.analysis.tally import Tally, runs_of_trees
+from forest_core.analysis.tally import Tally, leaves_in_runs
 from forest_core.arrays import Floats, Integers
 from forest_core.dataset import Dataset
 from forest_core.model import Model
-from forest_core.threads import running
 
 
 class Curve(NamedTuple):
@@ -62,21 +61,13 @@ def scores(model: Model, test: Dataset | None = None) -> Scores:
     )  # fmt: skip
 
 
-def score_curve(model: Model, data: Dataset) -> Floats:
-    """(n_rounds,): the score on `data` after each round."""
-    return _curves(model, data.X, {"only": _Wanted(data)})["only"].scores
-
-
 def _curves(model: Model, rows: Floats, wanted: dict[str, _Wanted]) -> dict[str, Curve]:
     tallies = {name: Tally(model, one.data.y, alone=one.alone) for name, one in wanted.items()}
     sums: dict[str, list[Floats]] = {name: [] for name in wanted}
-    for trees in runs_of_trees(model, len(rows)):
+    for trees, leaves in leaves_in_runs(model, rows):
         unseen = drawn(model, trees) == 0 if "oob" in wanted else None
-        with running():
-            leaves = model.leaves(rows, trees)
-            for name, one in wanted.items():
-                counted = unseen if one.oob else None
-                sums[name].append(tallies[name].add(leaves, counted, one.first_row))
+        for name, one in wanted.items():
+            sums[name].append(tallies[name].add(leaves, unseen if one.oob else None, one.first_row))
     return {name: _curve(model.data, np.concatenate(sums[name])) for name in wanted}
 
 

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator
+from contextvars import copy_context
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -9,7 +11,7 @@ import numpy as np
 from forest_core.arrays import Flags, Floats, Integers
 from forest_core.kernels import scorer
 from forest_core.model import Model
-from forest_core.threads import in_parts, report_progress
+from forest_core.threads import in_parts, report_progress, running
 
 Loss = Literal["squared_error", "log_loss", "error_rate"]
 
@@ -26,14 +28,25 @@ SECONDS_PER_CELL = 5e-9
 
 
 def runs_of_trees(model: Model, n_rows: int) -> Iterator[range]:
-    """Whole rounds of trees, few enough that an array of trees x rows stays small.
-
-    Progress is that of the runs, so work within one belongs in a block of `running()`.
-    """
+    """Whole rounds of trees, few enough that an array of trees x rows stays small."""
     size = max(1, CELLS_PER_RUN // (n_rows * model.trees_per_round)) * model.trees_per_round
     for first in range(0, model.n_trees, size):
         report_progress(first / model.n_trees)
         yield range(first, min(first + size, model.n_trees))
+
+
+def leaves_in_runs(model: Model, rows: Floats) -> Iterator[tuple[range, Integers]]:
+    """Each run of trees with its `model.leaves`. Progress is reported over all of the runs."""
+    callers = copy_context()
+
+    def report(trees: range, fraction: float) -> None:
+        # A context is entered by one thread at a time, hence the copy.
+        callers.copy().run(report_progress, (trees.start + fraction * len(trees)) / model.n_trees)
+
+    for trees in runs_of_trees(model, len(rows)):
+        with running(on_progress=partial(report, trees)):
+            leaves = model.leaves(rows, trees)
+        yield trees, leaves
 
 
 class Tally:
@@ -88,7 +101,10 @@ class Tally:
                     self._terms, self._rule, reached, standing, targets, sums[index]
                 )
 
-        in_parts(len(self._blocks), SECONDS_PER_CELL * len(leaves) * len(self.predictions), count)
+        with running():  # too brief to have progress of its own
+            in_parts(
+                len(self._blocks), SECONDS_PER_CELL * len(leaves) * len(self.predictions), count
+            )
         total: Floats = sums.sum(axis=0)
         return total
 

@@ -40,12 +40,6 @@ def variance_of_average(rho: float, sigma2: float, n_trees: Any) -> Floats:
 
 def measure_variance(fresh: FreshSets, settings: Settings) -> list[TreeVariance]:
     """One for each `max_features`, from 1. `settings.n_trees` plays no part."""
-    if settings.method != "forest":
-        raise ForestError(
-            "The formula is for an average of trees that are all grown alike, which needs "
-            "method=forest.",
-            "method",
-        )
     readings = fresh.measure(
         forests_to_measure(settings, fresh.sets[0].n_features),
         lambda model: _read_forest(model, fresh.probes),
@@ -54,6 +48,12 @@ def measure_variance(fresh: FreshSets, settings: Settings) -> list[TreeVariance]
 
 
 def forests_to_measure(settings: Settings, n_features: int) -> list[Settings]:
+    if settings.method != "forest":
+        raise ForestError(
+            "The formula is for an average of trees that are all grown alike, which needs "
+            "method=forest.",
+            "method",
+        )
     counts = range(1, n_features + 1)
     return [replace(settings, max_features=count, n_trees=TREE_COUNTS[-1]) for count in counts]
 

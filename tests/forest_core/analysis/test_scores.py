@@ -3,11 +3,11 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.metrics import accuracy_score, r2_score
 
-from forest_core import ForestError, running, train
+from forest_core import ForestError, running, threads, train
 from forest_core.analysis import out_of_bag as bagging
 from forest_core.analysis import tally
 from forest_core.analysis.mistakes import mistakes
-from forest_core.analysis.scores import score_curve, scores
+from forest_core.analysis.scores import scores
 from forest_core.coding import make_dataset
 from forest_core.examples import EXAMPLES
 from forest_core.training import fit
@@ -93,10 +93,21 @@ def test_threads_do_not_change_a_curve():
     generator = np.random.default_rng(0)
     model = train(generator.random((5000, 3)), generator.random(5000), n_trees=4, max_depth=4)
     curves = []
-    for threads in (1, 2):
-        with running(threads=threads):
-            curves.append(score_curve(model, model.data).tolist())
+    for count in (1, 2):
+        with running(threads=count):
+            curves.append(scores(model).train.scores.tolist())
     assert curves[0] == curves[1]
+
+
+def test_a_curve_reports_rising_progress_within_its_runs_of_trees(monkeypatch):
+    model, test = example("xor", n_trees=8)
+    monkeypatch.setattr(tally, "CELLS_PER_RUN", 4 * 600)
+    monkeypatch.setattr(threads, "PART_SECONDS", 1e-9)
+    fractions = []
+    with running(threads=1, on_progress=fractions.append):
+        scores(model, test)
+    assert fractions == sorted(fractions)
+    assert set(fractions) == {done / 8 for done in range(8)}
 
 
 @pytest.mark.parametrize("name", ["breast-cancer", "hills"])
@@ -135,9 +146,8 @@ def test_errors_land_on_breimans_2001_figures(name, published):
     for seed in range(20):
         generator = np.random.default_rng(seed)
         model = train(*breiman_rows(name, generator, 300), max_features=1, seed=seed)
-        errors.append(
-            1 - score_curve(model, make_dataset(*breiman_rows(name, generator, 3000)))[-1]
-        )
+        test = make_dataset(*breiman_rows(name, generator, 3000))
+        errors.append(1 - scores(model, test).test.scores[-1])
     assert np.mean(errors) == pytest.approx(published, abs=0.015)
 
 

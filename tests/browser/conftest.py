@@ -119,8 +119,8 @@ class Lab:
             self.page.emulate_media(color_scheme=scheme)
             self.settle()
             found = self.page.evaluate(
-                "(within) => axe"
-                ".run(within, {preload: false, rules: {'target-size': {enabled: true}}})"
+                "(within) => axe.run(within, {preload: false, resultTypes: ['violations'],"
+                " rules: {'target-size': {enabled: true}}})"
                 ".then(({violations}) => violations.map(({id, nodes}) =>"
                 " [id, nodes.slice(0, 3).map((node) => [node.html, node.failureSummary])]))",
                 within,

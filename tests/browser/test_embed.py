@@ -151,9 +151,10 @@ def test_messages_from_other_windows_are_ignored(course, page):
     assert page.evaluate("[...document.querySelectorAll('iframe')].every(f => f.offsetHeight > 99)")
 
 
-def test_a_sandbox_without_new_windows_still_leads_to_the_lab(course, lab, server):
+def test_a_sandbox_without_new_windows_still_leads_to_the_lab(host, lab, server):
     lab.expected_errors.append("allow-popups")
-    frame = course["sandboxed"]
+    host(frame_tag("sandboxed", f"{server}embed?show=verdict,tree&controls=seed", SANDBOX))
+    frame = widget(lab.page, "sandboxed")
     frame.get_by_role("link", name="Open in Forest Lab").click()
     expect(frame.get_by_label("Address")).to_have_value(f"{server}?view=tree")
 

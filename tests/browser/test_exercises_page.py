@@ -18,8 +18,10 @@ def test_the_keys_are_marked_right_and_the_lab_opens_on_each(lab, page, api):
         expect(card.get_by_role("status")).to_have_text(
             f"{len(questions)} of {len(questions)} right"
         )
-    for href in page.eval_on_selector_all("main a", "links => links.map(link => link.search)"):
-        lab.open(href[1:])
+    links = page.eval_on_selector_all("main a", "links => links.map(link => link.search)")
+    lab.open()
+    for href in links:
+        lab.jump(href[1:])
         expect(page.locator(".problem")).to_have_count(0)
 
 

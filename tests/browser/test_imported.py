@@ -29,3 +29,8 @@ def test_an_imported_model_shows_in_every_view_with_training_locked(lab, api, na
         words = lab.settle().page.get_by_role("tabpanel").inner_text()
         assert len(words) > 40
         assert not {"NaN", "undefined", "null"} & set(words.split())
+    if name == "boosting":
+        words = lab.click("Rounds", role="tab").page.get_by_role("tabpanel").inner_text()
+        assert "does not record which rows" in words
+        assert "not trained again to find an early stop" in words
+        assert "– of its" not in words

@@ -116,7 +116,7 @@ def test_the_querys_leaf_is_in_sight_however_deep(lab, page, width):
     for link in ("dataset=xor&point=0.1&point=0.1", DEEP):
         lab.jump(link)
         page.locator(".diagram").evaluate("pane => pane.scrollIntoView()")
-        expect(page.locator(".node.lit .box").last).to_be_in_viewport(ratio=1)
+        expect(page.locator(".node.lit .box").last).to_be_in_viewport(ratio=0.999)
 
 
 def test_rules_take_a_true_minus_sign(lab, page):

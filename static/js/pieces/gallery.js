@@ -4,7 +4,7 @@ import { galleryCaption, treeName, treesAdd, voteLabel, votePhrase } from "../co
 import { featureAxis, placeOf, shareOf } from "../maps/axes.js";
 import { paint, paintCurve, scaleOf } from "../maps/raster.js";
 import { button, fill, h, setAttributes, setText, show, watcher } from "../ui/dom.js";
-import { clamp, count, number } from "../ui/format.js";
+import { clamp, count, number, signed } from "../ui/format.js";
 import { createPager } from "../ui/table.js";
 import { classGlyph, theme } from "../ui/theme.js";
 
@@ -86,7 +86,7 @@ export function mount(root, lab) {
         setText(tile.spoken, label);
         setText(tile.name, String(tree));
         const scored = frame.trees_per_round > 1 && classGlyph((tree - 1) % frame.trees_per_round);
-        fill(tile.vote, isClass ? classGlyph(vote) : scored, h("span", { class: isClass && leaf && "class-name" }, voteLabel(frame, vote)), leaf && h("span", {}, leaf));
+        fill(tile.vote, isClass ? classGlyph(vote) : scored, h("span", { class: isClass && leaf && "class-name" }, scored ? signed(vote, 2) : voteLabel(frame, vote)), leaf && h("span", {}, leaf));
       });
     },
   };

@@ -69,6 +69,7 @@ export function mount(root, lab) {
       const name = capitalized(modelName(frame));
       setText(modelButton, name.split(" ")[0]);
       setText(treeButton, `Tree ${frame.picked}`);
+      [name, `Tree ${frame.picked}`].forEach((whose, at) => setAttributes([model, single][at].area, { "data-name": whose }));
       const titles = { model: `The ${modelName(frame)}’s map`, tree: `Tree ${frame.picked}’s map`, both: `${name} and tree ${frame.picked}` };
       setText(heading, titles[mode()]);
       setText(note, notes(frame));

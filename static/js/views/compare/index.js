@@ -10,7 +10,7 @@ import { marked } from "../shared.js";
  * @typedef {{name: keyof typeof TITLES, settings: Record<string, any>, combine: Frame["combine"], n_trees: number,
  *   n_leaves: number, prediction: number, fraction: number | null, train: number | null,
  *   test: number | null, map: PackedMap}} Contender
- * @typedef {{metric: string, models: Contender[]}} Comparison
+ * @typedef {{metric: string, models: Contender[], notes: string[]}} Comparison
  */
 
 const TITLES = { tree: "One tree", bagging: "Bagging", forest: "Random forest", boosting: "Gradient boosting" };
@@ -38,7 +38,7 @@ function scoreTable({ metric, models }, { features }) {
 }
 
 /** @param {Comparison} reply @param {Frame} frame */
-function caption({ metric, models }, { dataset, imported }) {
+function caption({ metric, models, notes }, { dataset, imported }) {
   const best = Math.max(...models.map(({ test }) => test ?? -Infinity));
   const leaders = models.filter(({ test }) => test === best).map(titleOf);
   const [, bagging, forest] = models.map(({ settings }) => JSON.stringify(settings));
@@ -47,6 +47,7 @@ function caption({ metric, models }, { dataset, imported }) {
     !dataset.n_test_rows && "This dataset has no test rows, and training scores flatter every method.",
     bagging === forest ? "With every feature a candidate, this forest is bagging." : "Bagging is a forest in which every feature is a candidate.",
     imported && "All were trained here, on the imported model’s rows.",
+    ...notes,
   ];
   return sentences(facts);
 }

@@ -12,7 +12,7 @@ import { theme } from "../../ui/theme.js";
 /**
  * @typedef {{round: number, tree: number, for_class: number | null, drawn: number[], before: PackedMap | null,
  *   tree_map: PackedMap, after: PackedMap, residuals: number[] | null, mean_residual: number,
- *   first_mean_residual: number, weights: number[] | null, error: number, tree_weight: number}} Round
+ *   first_mean_residual: number, weights: number[] | null, error: number, tree_weight: number, notes: string[]}} Round
  */
 
 /** @param {number} least @param {number} most */
@@ -65,7 +65,7 @@ function caption(reply, frame) {
         reply.drawn.includes(0) && "Hollow rows sat this round out.",
       ]
     : [`A mark’s area is its row’s weight, which is 1 on average. This tree misses ${percent(reply.error, 1)} of the weight, and its vote counts ${number(reply.tree_weight, 3)}.`];
-  facts.push(sliceNote(frame), dataset.thinned && `Showing ${count(dataset.rows.length)} of ${count(dataset.n_rows)} rows.`);
+  facts.push(...reply.notes, sliceNote(frame), dataset.thinned && `Showing ${count(dataset.rows.length)} of ${count(dataset.n_rows)} rows.`);
   return sentences(facts);
 }
 

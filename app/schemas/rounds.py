@@ -61,7 +61,9 @@ class RoundReply:
     weights: Annotated[
         Numbers | None, about("AdaBoost: the row weights, whose mean over all rows is 1.", None)
     ]
-    drawn: Annotated[Counts, about("0 for a row that subsampling left out, or else 1.", [1, 1])]
+    drawn: Annotated[
+        Counts, about("0 for a row known to have been left out, or else 1. See `notes`.", [1, 1])
+    ]
     error: Annotated[float | None, about("AdaBoost: the share of weight that it missed.", None)]
     tree_weight: Annotated[float | None, about("AdaBoost: its say in the vote.", None)]
     before: Annotated[PackedMap | None, about("The model so far; null in AdaBoost's round 1.")]

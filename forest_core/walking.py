@@ -1,6 +1,7 @@
 """Many rows down a model's trees, in blocks and on every thread."""
 
 import math
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from forest_core import cost
 from forest_core.arrays import Floats, Integers
 from forest_core.kernels.sifter import new_sieve, sift_leaves, sift_terms
 from forest_core.kernels.walker import add_up_trees, find_leaves
-from forest_core.threads import in_parts
+from forest_core.threads import cut_into_parts, in_parts, report_progress
 
 if TYPE_CHECKING:
     from forest_core.model import Model
@@ -23,22 +24,30 @@ FEWEST_TO_SIFT = 128
 
 def sum_terms(model: "Model", rows: Floats) -> Floats:
     totals = np.tile(model.start, (len(rows), 1))
-    trees = model.trees.splits, model.terms, model.trees.roots
+    splits, terms = model.trees.splits, model.terms
+    seconds = cost.walking_seconds(model.data, model.settings, len(rows))
+
+    def runs_of_roots(block: slice) -> Iterator[Integers]:
+        """Few enough at a time that the work can be followed and stopped."""
+        for run in cut_into_parts(model.n_trees, seconds * (block.stop - block.start) / len(rows)):
+            report_progress(run.start / model.n_trees)
+            yield model.trees.roots[run.start : run.stop]
 
     def add_up(block: slice) -> None:
         if _should_sift(model, model.n_trees, rows[block]):
-            sums = totals[block].T.copy()
-            sift_terms(*trees, new_sieve(rows[block]), sums)
+            sieve, sums = new_sieve(rows[block]), totals[block].T.copy()
+            for roots in runs_of_roots(block):
+                sift_terms(splits, terms, roots, sieve, sums)
             totals[block] = sums.T
         else:
             at, walking = np.empty((2, block.stop - block.start), np.uint32)
-            add_up_trees(*trees, rows[block], totals[block], at, walking)
+            for roots in runs_of_roots(block):
+                add_up_trees(splits, terms, roots, rows[block], totals[block], at, walking)
 
     def add_up_part(part: range) -> None:
         for block in _blocks(model, part):
             add_up(block)
 
-    seconds = cost.walking_seconds(model.data, model.settings, len(rows))
     in_parts(len(rows), seconds, add_up_part, max(ROWS_PER_BLOCK, int(_nodes_per_tree(model))))
     return totals
 

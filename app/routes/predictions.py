@@ -66,8 +66,9 @@ async def predict_point(request: Request, query: Annotated[PointQuery, Query()])
             trees=trace(model, row),
         )
 
-    # Putting a step into words takes some two thousand times as long as taking it.
-    return await lab.answer(build, Cost(2000 * lab.walking_cost(1).seconds))
+    # Putting a step into words, with its candidates, takes far longer than taking it.
+    steps = lab.walking_cost(1).seconds
+    return await lab.answer(build, Cost(steps * (2000 + 10 * lab.settings.max_features)))
 
 
 @router.post(

@@ -8,9 +8,9 @@ from benchmarks.harness import THREADS, Result
 
 BENCHMARKS = (
     "training", "boosting", "accuracy", "importance", "imported", "upload", "browser", "load",
-    "fairness",
+    "fairness", "views", "growth",
 )  # fmt: skip
-ON_REQUEST = ("growth", "soak")
+ON_REQUEST = ("soak",)
 
 
 def _number(value: float) -> str:

@@ -9,6 +9,8 @@ from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.harness import Result, serving
+
 SETTLED = "html[data-settled]"
 
 # Both sides are timed from the start of a frame to the point where the new map is in the page and
@@ -134,3 +136,17 @@ def time_query_drag(
     page.mouse.up()
     gaps = drag["gaps"]
     return DragTiming(frames, drag["followed"], drag["redraws"], median(gaps), max(gaps))
+
+
+def run() -> Iterator[Result]:
+    with serving() as server, chromium_page() as page:
+        address = f"{server.url}/"
+        passes = [time_tree_slider(page, address, f"dataset=xor&seed={seed}") for seed in range(5)]
+        slider = sorted(passes, key=lambda timing: timing.ratio)[2]
+        work = "tree slider to painted map, xor"
+        yield Result(work, slider.page, "bare Plotly.react", slider.bare_plotly, 1 / 2)
+        for n_trees in (100, 1000):
+            drag = time_query_drag(page, address, f"dataset=xor&n_trees={n_trees}")
+            note = f"followed {drag.frames_followed} of {drag.frames}, {drag.map_redraws} redraws"
+            work = f"dragging the query, {n_trees:,} trees: median frame"
+            yield Result(work, drag.median_frame_ms, "60 Hz", 1000 / 60, note=note)

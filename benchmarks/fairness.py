@@ -1,32 +1,16 @@
 """What one user's very large job does to another's small ones."""
 
 import asyncio
-import io
 from collections.abc import Iterator
 
 import aiohttp
-import httpx
-import numpy as np
 
 from benchmarks import tables
-from benchmarks.harness import Result, Server, serving
+from benchmarks.harness import Result, Server, serving, upload
 from benchmarks.traffic import Traffic, visit
 
 ROBOT = "/api/v1/frame?part=map&part=verdict&part=thumbnails&part=tree&part=path&seed={}"
 N_MOVES = 300
-
-
-def _upload(server: Server) -> str:
-    file = io.BytesIO()
-    header = ",".join([*(f"x{column}" for column in range(10)), "y"])
-    np.savetxt(
-        file, np.column_stack(tables.classes(200_000, 10)), "%.5g", ",", header=header, comments=""
-    )
-    reply = httpx.post(
-        f"{server.url}/api/v1/datasets", files={"file": ("large.csv", file.getvalue())},
-        data={"test_share": "0"}, timeout=120, trust_env=False,
-    )  # fmt: skip
-    return str(reply.raise_for_status().json()["id"])
 
 
 async def _robot(server: Server, first_seed: int) -> Traffic:
@@ -52,6 +36,7 @@ async def _compare(server: Server, dataset: str) -> tuple[Traffic, Traffic]:
 
 def run() -> Iterator[Result]:
     with serving() as server:
-        idle, busy = asyncio.run(_compare(server, _upload(server)))
+        dataset = upload(server, *tables.classes(200_000, 10), test_share="0")
+        idle, busy = asyncio.run(_compare(server, dataset))
     work = "robot while another user trains on 200,000 rows: p95"
     yield Result(work, busy.p95, "idle server", idle.p95, 1 / 3, note=f"{busy.errors} errors")

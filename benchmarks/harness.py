@@ -1,5 +1,6 @@
 """What every benchmark shares. A benchmark is a module with `run() -> Iterator[Result]`."""
 
+import io
 import os
 import socket
 import subprocess
@@ -11,7 +12,10 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 import httpx
+import numpy as np
 from numba import config
+
+from forest_core.arrays import Floats
 
 THREADS: int = config.NUMBA_NUM_THREADS
 
@@ -87,3 +91,14 @@ def _wait_until_up(url: str, process: subprocess.Popen[bytes]) -> None:
             else:
                 return
     raise RuntimeError(f"The server did not start: {process.args!r}")
+
+
+def upload(server: Server, X: Floats, y: Floats, **choices: str) -> str:
+    """The ID of these rows, uploaded as CSV."""
+    file, header = io.BytesIO(), ",".join([*(f"x{column}" for column in range(X.shape[1])), "y"])
+    np.savetxt(file, np.column_stack([X, y]), "%.5g", ",", header=header, comments="")
+    reply = httpx.post(
+        f"{server.url}/api/v1/datasets", files={"file": ("rows.csv", file.getvalue())},
+        data=choices, timeout=120, trust_env=False,
+    )  # fmt: skip
+    return str(reply.raise_for_status().json()["id"])

@@ -13,8 +13,8 @@ from app import api_docs, embedding, exercise_page, lesson, pages, problems, rou
 from app.cache import Cache
 from app.config import MEGABYTE, Config
 from app.middleware import CommonHeaders
-from app.queries import refuse_stray_parameters
 from app.routes.status import get_health
+from app.routing import refuse_stray_parameters
 from app.uploads.store import Store
 from app.work import Workers
 from forest_core.warming import warm_up

@@ -2,11 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
-from typing import Any
 
-from fastapi import Request
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from app.settings import SettingsQuery
 from forest_core.arrays import Floats
@@ -57,24 +54,3 @@ def _parse_value(feature: Feature, text: str) -> float | str | None:
         f"point: {feature.name} must be a finite number, or empty if missing, not {text!r:.40}.",
         "point",
     )
-
-
-async def refuse_stray_parameters(request: Request) -> None:
-    """A typo or a doubled parameter must never silently give another forest."""
-    allowed, seen = _parameters(request.scope["route"].endpoint), set()
-    for name, _ in request.query_params.multi_items():
-        if name not in allowed:
-            known = ", ".join(allowed) or "none"
-            raise ForestError(f"{name!r:.60} is not a parameter here. Allowed: {known}.", name)
-        if name in seen and not allowed[name]:
-            raise ForestError(f"{name} is given more than once.", name)
-        seen.add(name)
-
-
-@cache
-def _parameters(endpoint: Any) -> dict[str, bool]:
-    """Whether each parameter may be repeated. A route declares them as a model named `query`."""
-    if "query" not in endpoint.__annotations__:
-        return {}
-    model: type[BaseModel] = endpoint.__annotations__["query"].__origin__
-    return {name: "list[" in str(field.annotation) for name, field in model.model_fields.items()}

@@ -34,6 +34,8 @@ def record_lap(server: Server) -> list[list[str]]:
             page.keyboard.press("Enter")
             page.wait_for_timeout(300)
             page.wait_for_selector(SETTLED)
+    # The browser also asks its own cache for the page's icon.
+    moves = [[url for url in move if "/api/" in url] for move in moves]
     assert all(moves), "a move made no request"
     return [["{0.path}?{0.query}".format(urlsplit(url)) for url in move] for move in moves]
 

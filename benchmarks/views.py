@@ -10,7 +10,8 @@ from benchmarks.harness import Result, serving, upload
 VIEWS = ("Splits", "Sample", "Accuracy", "Variance", "Importance", "Rounds", "Compare")
 
 _REQUEST_TIME = """() => {
-  const asked = performance.getEntriesByType("resource").filter(({ name }) => name.includes("/api/"));
+  const fetched = performance.getEntriesByType("resource");
+  const asked = fetched.filter(({ name }) => name.includes("/api/"));
   performance.clearResourceTimings();
   const ends = asked.map(({ responseEnd }) => responseEnd);
   return asked.length && Math.max(...ends) - Math.min(...asked.map(({ startTime }) => startTime));

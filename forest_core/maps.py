@@ -1,6 +1,7 @@
 """A model over a grid of two features."""
 
 import math
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -65,6 +66,11 @@ def _axis(data: Dataset, name: str, feature: int, span: Range | None, resolution
     low, high = data.ranges[feature] if span is None else span
     if not -math.inf < low < high < math.inf:
         raise ForestError(f"{name}_range must be two finite numbers, ascending.", f"{name}_range")
+    return _spread(float(low), float(high), int(resolution)).copy()
+
+
+@lru_cache(256)
+def _spread(low: float, high: float, resolution: int) -> Floats:
     # Halving is exact, and keeps the width finite however large the ends are.
     return np.linspace(low / 2, high / 2, resolution) * 2
 

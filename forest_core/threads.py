@@ -85,6 +85,8 @@ def in_parts(
     The caller takes parts too, so a busy pool never holds it up. Engine calls made by `work`
     stay on their own thread.
     """
+    if seconds < SMALLEST_SHARE_SECONDS:
+        return [work(range(n_items))] if n_items else []
     conditions = _conditions.get()
     threads = max(1, min(conditions.threads, n_items, int(seconds / SMALLEST_SHARE_SECONDS)))
     parts = cut_into_parts(n_items, seconds, threads, run)

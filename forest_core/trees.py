@@ -120,8 +120,7 @@ def harvest(plot: Plot, first_node: Integers) -> Trees:
 
 
 def join(runs: Sequence[Trees]) -> Trees:
-    if len(runs) == 1:
-        return runs[0]
+    """Always a copy: shrunken plots that were kept would leave the heap full of holes."""
     ends, offset = [runs[0].first_node[:1]], 0
     for run in runs:
         ends.append(run.first_node[1:] + offset)

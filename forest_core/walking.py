@@ -25,7 +25,7 @@ FEWEST_TO_SIFT = 128
 def sum_terms(model: "Model", rows: Floats) -> Floats:
     totals = np.tile(model.start, (len(rows), 1))
     splits, terms = model.trees.splits, model.terms
-    seconds = cost.walking_seconds(model.data, model.settings, len(rows))
+    seconds = _seconds(model, rows)
 
     def runs_of_roots(block: slice) -> Iterator[Integers]:
         """Few enough at a time that the work can be followed and stopped."""
@@ -67,9 +67,14 @@ def reach_leaves(model: "Model", rows: Floats, trees: range) -> Integers:
                 find_leaves(splits, roots, rows[block], found, np.empty_like(found[0]))
             leaves[these, block] = found
 
-    seconds = cost.walking_seconds(model.data, model.settings, len(rows))
+    seconds = _seconds(model, rows)
     in_parts(len(all_roots), seconds * len(all_roots) / model.n_trees, reach)
     return leaves
+
+
+def _seconds(model: "Model", rows: Floats) -> float:
+    """For the query alone, making the estimate would take longer than the walk."""
+    return cost.walking_seconds(model.data, model.settings, len(rows)) if len(rows) > 1 else 0.0
 
 
 def _blocks(model: "Model", rows: range) -> list[slice]:

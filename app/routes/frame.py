@@ -8,6 +8,7 @@ from pydantic import Field
 
 from app.lab import Lab, open_lab
 from app.queries import MapQuery
+from app.routing import QuickRoute
 from app.schemas.common import Echo, Value, about
 from app.schemas.datasets import DatasetReply, describe_dataset, listed_rows
 from app.schemas.maps import (
@@ -25,7 +26,7 @@ from forest_core.coding import decode_row
 from forest_core.kernels.painter import Grid
 from forest_core.model import Combine
 
-router = APIRouter(tags=["Page"])
+router = APIRouter(tags=["Page"], route_class=QuickRoute)
 
 THUMBNAIL_RESOLUTION = 40
 Part = Literal[
@@ -76,7 +77,8 @@ async def get_frame(request: Request, query: Annotated[FrameQuery, Query()]) -> 
 def _cost(lab: Lab, grid: Grid, query: FrameQuery) -> Cost:
     parts, data = set(query.part), lab.data
     n_maps = ("map" in parts) + ("tree_map" in parts) + 2 * ("disagreement" in parts)
-    total = sum([lab.map_cost(grid)] * (n_maps + ("thumbnails" in parts)), Cost())
+    n_maps += "thumbnails" in parts
+    total = sum([lab.map_cost(grid)] * n_maps, Cost()) if n_maps else Cost()
     if "dataset" in parts:
         total += Cost(4e-7 * len(listed_rows(data)) * (data.n_features + 4))
     if parts & {"tree", "path"}:

@@ -8,13 +8,14 @@ from pydantic import Field
 
 from app.lab import open_lab
 from app.queries import MapQuery
+from app.routing import QuickRoute
 from app.schemas.common import Cube, Echo, Numbers, Value, about
 from app.schemas.maps import PackedMap, pack_map
 from app.work import Cost
 from forest_core.coding import decode_row
 from forest_core.maps import paint_model
 
-router = APIRouter(tags=["Predictions"])
+router = APIRouter(tags=["Predictions"], route_class=QuickRoute)
 
 
 class VoteMapQuery(MapQuery):

@@ -10,6 +10,7 @@ from app.config import MEGABYTE
 from app.errors import Refusal
 from app.lab import open_lab
 from app.queries import PointQuery
+from app.routing import QuickRoute
 from app.schemas.common import Echo, Label, Matrix, Numbers, Value, about
 from app.schemas.verdicts import Decision, describe_decision
 from app.settings import SettingsQuery
@@ -20,7 +21,7 @@ from forest_core.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.paths import TreePath, trace
 
-router = APIRouter(tags=["Predictions"])
+router = APIRouter(tags=["Predictions"], route_class=QuickRoute)
 
 MOST_POINTS = 200_000
 MOST_BODY_MB = 50

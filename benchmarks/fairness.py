@@ -3,8 +3,6 @@
 import asyncio
 from collections.abc import Iterator
 
-import aiohttp
-
 from benchmarks import tables
 from benchmarks.harness import Result, Server, serving, upload
 from benchmarks.traffic import Traffic, visit
@@ -20,17 +18,12 @@ async def _robot(server: Server, first_seed: int) -> Traffic:
     return traffic
 
 
-async def _train_on(server: Server, dataset: str) -> None:
-    async with aiohttp.ClientSession(server.url, raise_for_status=True) as session:
-        for seed in range(50):
-            await session.get(f"/api/v1/frame?dataset={dataset}&part=map&seed={seed}")
-
-
 async def _compare(server: Server, dataset: str) -> tuple[Traffic, Traffic]:
-    idle = await _robot(server, 0)
-    heavy = asyncio.create_task(_train_on(server, dataset))
+    idle, large = await _robot(server, 0), Traffic()
+    forests = ([f"/api/v1/frame?dataset={dataset}&part=map&seed={seed}"] for seed in range(50))
+    training = asyncio.create_task(visit(server, forests, 0, 0, large))
     busy = await _robot(server, N_MOVES)
-    assert heavy.cancel(), heavy.exception()
+    assert training.cancel() and not large.errors, "the large jobs did not run throughout"
     return idle, busy
 
 

@@ -4,9 +4,10 @@ import asyncio
 import itertools
 import time
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
-import aiohttp
 import numpy as np
 import psutil
 
@@ -32,20 +33,25 @@ async def visit(
     """
     await asyncio.sleep(delay)
     due = time.perf_counter()
-    async with aiohttp.ClientSession(server.url, auto_decompress=False) as session:
+    address = urlsplit(server.url)
+    reader, writer = await asyncio.open_connection(address.hostname, address.port, limit=2**20)
+    with closing(writer):
         for links in moves:
             late = max(0.0, time.perf_counter() - due) if period else 0.0
             await asyncio.sleep(max(0.0, due - time.perf_counter()))
             started = time.perf_counter()
             for link in links:
-                try:
-                    async with session.get(link) as reply:
-                        await reply.read()
-                        traffic.errors += reply.status != 200
-                except aiohttp.ClientError:
-                    traffic.errors += 1
+                traffic.errors += not await _succeeds(link, reader, writer)
             traffic.milliseconds.append(1000 * (time.perf_counter() - started + late))
             due += period
+
+
+async def _succeeds(link: str, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> bool:
+    """A bare GET. A client library would use a good part of the cores that are being measured."""
+    writer.write(f"GET {link} HTTP/1.1\r\nHost: lab\r\nAccept-Encoding: gzip\r\n\r\n".encode())
+    head = (await reader.readuntil(b"\r\n\r\n")).lower()
+    await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
+    return head.startswith(b"http/1.1 200")
 
 
 def flood(server: Server, link: Callable[[int], str], seconds: float, users: int = 16) -> Traffic:

@@ -117,7 +117,9 @@ def _estimator(library: Any, shape: Shape) -> Callable[[], Predictor]:
 def _ydf(shape: Shape) -> Callable[[], Predictor]:
     def columns(X: Floats) -> dict[str, Any]:
         return {
-            f"x{index}": column.astype(bytes) if index < shape.n_categories else column.copy()
+            f"x{index}": np.char.add(b"c", column.astype(bytes))
+            if index < shape.n_categories
+            else column.copy()
             for index, column in enumerate(X.T)
         }
 

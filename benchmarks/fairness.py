@@ -23,7 +23,8 @@ async def _compare(server: Server, dataset: str) -> tuple[Traffic, Traffic]:
     forests = ([f"/api/v1/frame?dataset={dataset}&part=map&seed={seed}"] for seed in range(50))
     training = asyncio.create_task(visit(server, forests, 0, 0, large))
     busy = await _robot(server, N_MOVES)
-    assert training.cancel() and not large.errors, "the large jobs did not run throughout"
+    assert training.cancel(), "the large jobs ended early"
+    assert not large.errors
     return idle, busy
 
 

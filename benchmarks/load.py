@@ -14,6 +14,8 @@ from benchmarks.traffic import Traffic, flood, memory_mb, visit
 
 STUDENTS = 300
 MOVES_EACH = 40
+# Connections are not dealt out evenly, and a spare worker keeps one from getting too many.
+WORKERS = THREADS + 1
 # Each lap starts with a new seed, so no lap is answered from the cache of an earlier one.
 LAP = (
     ("Seed", 2), ("Trees", 30), ("x1", -1), ("Trees", 200), ("x2", 0.5), ("Trees", 100),
@@ -73,7 +75,7 @@ def run() -> Iterator[Result]:
     with serving() as server:
         yield Result("idle server", memory_mb(server), "limit", 300, 1, "MB")
         yield Result("start until healthy", server.start_seconds, "aim", 2, None, "s")
-    with serving(workers=THREADS) as server:
+    with serving(workers=WORKERS) as server:
         alone, together = asyncio.run(_hall(server, record_lap(server)))
         note = f"{len(together.milliseconds):,} moves, {together.errors} errors"
         work = f"{STUDENTS} students, a move a second each: p95"
@@ -81,7 +83,7 @@ def run() -> Iterator[Result]:
         ours = _ms_per_request(
             server, "/api/v1/vote-map?dataset=xor&encoding=packed&seed={}".format
         )
-    with serving(("-m", "benchmarks.plain_server"), workers=THREADS) as server:
+    with serving(("-m", "benchmarks.plain_server"), workers=WORKERS) as server:
         theirs = _ms_per_request(server, "/map?seed={}".format)
     note = f"{1000 / ours:,.0f} against {1000 / theirs:,.1f} requests a second"
     yield Result(

@@ -94,7 +94,8 @@ def serve(config: Config) -> None:
 
     compile_engine()
     logging: dict[str, Any] = copy.deepcopy(uvicorn.config.LOGGING_CONFIG)
-    logging["loggers"]["forestlab"] = logging["loggers"]["uvicorn"]
+    logging["handlers"]["plain"] = {"class": "logging.StreamHandler"}
+    logging["loggers"]["forestlab"] = {"handlers": ["plain"], "level": "INFO", "propagate": False}
     uvicorn.run(
         "app.main:create_app",
         factory=True,

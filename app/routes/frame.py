@@ -19,7 +19,7 @@ from app.schemas.maps import (
     pack_map,
     pack_thumbnails,
 )
-from app.schemas.trees import ShownPath, TreeInfo, describe_tree, show_path
+from app.schemas.trees import SHOWN_NODES, ShownPath, TreeInfo, describe_tree, show_path
 from app.schemas.verdicts import Verdict, describe_verdict
 from app.work import Cost
 from forest_core.coding import decode_row
@@ -39,7 +39,7 @@ class FrameQuery(MapQuery):
     tree: int = Field(1, ge=1, description="The picked tree; the last, if there are fewer.")
     first: int = Field(1, ge=1, description="The first tree to give a thumbnail of.")
     count: int = Field(24, ge=1, le=120, description="How many thumbnails.")
-    levels: int = Field(8, ge=1, le=100_000, description="Levels of the picked tree to list.")
+    levels: int = Field(8, ge=1, le=100_000, description="Levels to list of a large tree.")
 
 
 @dataclass
@@ -115,8 +115,10 @@ def _build(lab: Lab, grid: Grid, query: FrameQuery) -> Frame:
         frame.thumbnails = pack_thumbnails(model, small, query.first, query.count)
     if "verdict" in parts:
         frame.verdict = describe_verdict(model, row)
+    # A tree with no more nodes than those levels could hold is listed whole.
+    is_whole = tree.n_nodes <= SHOWN_NODES and tree.n_nodes.bit_length() <= query.levels
     if "tree" in parts:
-        frame.tree = describe_tree(tree, levels=query.levels)
+        frame.tree = describe_tree(tree, levels=tree.n_nodes if is_whole else query.levels)
     if "path" in parts:
-        frame.path = show_path(tree, row)
+        frame.path = show_path(tree, row, with_nodes=not is_whole)
     return frame

@@ -72,7 +72,8 @@ def on_grid(planes: Planes, grid: Grid) -> PackedMap:
 
 def pack_map(model: Model, grid: Grid, tree: int | None = None) -> PackedMap:
     if model.combine == "vote" and tree is None:
-        return on_grid(_pack_winners(model, paint_totals(model, grid), 1, model.n_trees), grid)
+        counts = paint_totals(model, grid).astype(np.min_scalar_type(model.n_trees))
+        return on_grid(_pack_winners(model, counts, 1, model.n_trees), grid)
     values = paint_model(model, grid, tree).values
     if not (model.trees_vote if tree else model.data.classes):
         return on_grid(pack_numbers(values[0]), grid)
@@ -80,7 +81,7 @@ def pack_map(model: Model, grid: Grid, tree: int | None = None) -> PackedMap:
     return on_grid(_pack_winners(model, values, finest, finest), grid)
 
 
-def _pack_winners(model: Model, values: Floats, scale: int, largest: int) -> Planes:
+def _pack_winners(model: Model, values: NDArray[Any], scale: int, largest: int) -> Planes:
     strength = values.max(axis=0)
     return Planes(
         pack_plane(model.decide(values, axis=0), len(values) - 1),

@@ -38,7 +38,9 @@ class TreeInfo:
 
 @dataclass
 class ShownPath(TreePath):
-    nodes: Annotated[list[Node], about("The nodes on the path, and their children.")]
+    nodes: Annotated[
+        list[Node], about("The nodes on the path, and their children, if the tree is cut short.")
+    ]
 
 
 def describe_tree(tree: Tree, root: int = 0, levels: int | None = None) -> TreeInfo:
@@ -63,8 +65,10 @@ def describe_tree(tree: Tree, root: int = 0, levels: int | None = None) -> TreeI
     )
 
 
-def show_path(tree: Tree, row: Floats) -> ShownPath:
+def show_path(tree: Tree, row: Floats, with_nodes: bool) -> ShownPath:
     (path,) = trace(tree.model, row, range(tree.number - 1, tree.number))
+    if not with_nodes:
+        return ShownPath(**vars(path), nodes=[])
     right = tree.model.trees.splits.right[tree.root :]
     children = [step.node + gap for step in path.path for gap in (1, int(right[step.node]))]
     return ShownPath(**vars(path), nodes=tree.nodes(sorted([0, *children])))

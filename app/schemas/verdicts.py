@@ -41,12 +41,13 @@ class Verdict(Decision):
 
 
 def describe_decision(model: Model, row: Floats, leaves: Integers) -> Decision:
-    data, outputs = model.data, model.evaluate(row[None])
-    prediction = model.decide(outputs)[0].item()
-    counts = None
+    data, counts = model.data, None
     if model.trees_vote:
         votes = model.trees.nodes.value[leaves].astype(int)
         counts = np.bincount(votes, minlength=data.n_classes).tolist()
+    totals = np.array([counts], float) if model.combine == "vote" else model.totals(row[None])
+    outputs = model.finish(totals)
+    prediction = model.decide(outputs)[0].item()
     return Decision(
         prediction=prediction,
         label=data.classes[prediction] if data.classes else prediction,

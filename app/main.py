@@ -43,6 +43,7 @@ def create_app(config: Config | None = None) -> FastAPI:
         description=DESCRIPTION,
         openapi_url=None,
         servers=[{"url": "."}],
+        openapi_tags=[{"name": name} for name in ("Predictions", "Trees", "Datasets")],
         redirect_slashes=False,
         lifespan=_lifespan,
     )

@@ -85,7 +85,7 @@ def in_parts(
     The caller takes parts too, so a busy pool never holds it up. Engine calls made by `work`
     stay on their own thread.
     """
-    if seconds < SMALLEST_SHARE_SECONDS:
+    if not seconds:
         return [work(range(n_items))] if n_items else []
     conditions = _conditions.get()
     threads = max(1, min(conditions.threads, n_items, int(seconds / SMALLEST_SHARE_SECONDS)))

@@ -18,9 +18,9 @@ from forest_core.errors import ForestError
 from forest_core.examples import EXAMPLES, Example
 from forest_core.exchange.context import Context
 from forest_core.exchange.reading import read_model
+from forest_core.maps import Range
 from forest_core.model import Model
 
-Range = tuple[float, float]
 FEW_VALUES = 10
 
 

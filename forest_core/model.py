@@ -21,7 +21,6 @@ from forest_core.sampling import count_draws
 from forest_core.settings import MODEL_SETTINGS, Settings
 from forest_core.tree import Tree
 from forest_core.trees import Trees
-from forest_core.walking import ROWS_PER_BLOCK as ROWS_PER_BLOCK
 from forest_core.walking import reach_leaves, sum_terms
 
 Combine = Literal["vote", "shares", "mean", "sum", "weighted_vote"]

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, File, Header, Request, Response, UploadFile
+from fastapi import APIRouter, File, Request, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 
 from app.config import Config
@@ -12,7 +12,7 @@ from app.schemas.datasets import describe_dataset
 from app.schemas.uploads import UploadReply
 from app.source import model_source
 from app.tables.limits import check_bytes
-from app.uploads.guards import GuardedRoute
+from app.uploads.guards import DeleteToken, GuardedRoute
 from app.uploads.models import read_upload
 from app.uploads.store import Store
 from app.work import Cost, Workers
@@ -59,7 +59,7 @@ async def upload_model(
 def delete_model(
     request: Request,
     id: str,
-    x_delete_token: Annotated[str, Header(description="The `delete_token` of the upload.")],
+    x_delete_token: DeleteToken,
 ) -> None:
     """Delete a model and its rows for good, on every server."""
     request.app.state.store.delete("models", id, x_delete_token)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Annotated, TypeVar
 
-from fastapi import APIRouter, Form, Header, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from app.config import Config
@@ -15,7 +15,7 @@ from app.schemas.datasets import describe_dataset
 from app.schemas.uploads import Limits, Preview, UploadForm, UploadReply
 from app.tables.limits import most_cells
 from app.tables.workbook import is_workbook
-from app.uploads.guards import GuardedRoute
+from app.uploads.guards import DeleteToken, GuardedRoute
 from app.uploads.store import Store
 from app.work import Cost, Workers
 from forest_core.dataset import MAX_CATEGORIES
@@ -70,7 +70,7 @@ async def preview_dataset(request: Request, form: MultipartForm) -> Response:
 def delete_dataset(
     request: Request,
     id: str,
-    x_delete_token: Annotated[str, Header(description="The `delete_token` of the upload.")],
+    x_delete_token: DeleteToken,
 ) -> None:
     """Delete an upload for good, on every server."""
     request.app.state.store.delete("datasets", id, x_delete_token)

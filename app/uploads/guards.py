@@ -1,9 +1,9 @@
 """What is checked before any of an upload's body is parsed."""
 
 from collections.abc import Callable, Coroutine
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import Request, Response
+from fastapi import Header, Request, Response
 from fastapi.routing import APIRoute
 from starlette.types import Message
 
@@ -14,6 +14,8 @@ from app.tables.limits import check_bytes
 
 # Room in the body for the form's other fields and its boundaries.
 FORM_BYTES = MEGABYTE // 2
+
+DeleteToken = Annotated[str, Header(description="The `delete_token` of the upload.")]
 
 
 def require_own_page(request: Request) -> None:

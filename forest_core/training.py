@@ -10,6 +10,7 @@ from forest_core import cost
 from forest_core.arrays import Floats, Integers
 from forest_core.coding import make_dataset
 from forest_core.dataset import Dataset, Task
+from forest_core.gathering import Gatherer, harvest
 from forest_core.kernels.boosting import Boosting, grow_adaboost_rounds, grow_gradient_rounds
 from forest_core.kernels.grower import grow_forest
 from forest_core.kernels.layout import Plot, new_plot
@@ -18,7 +19,6 @@ from forest_core.model import Model
 from forest_core.ranking import Ranking
 from forest_core.settings import Settings, resolve_settings
 from forest_core.threads import cut_into_parts, in_parts, report_progress
-from forest_core.trees import Trees, harvest, join
 
 Growing = tuple[Ranking, Sample, Limits, Workspace, Plot, Integers]
 
@@ -47,18 +47,20 @@ def fit(data: Dataset, settings: Settings, earlier: Model | None = None) -> Mode
         return _fit_gradient_boosting(data, settings)
     if settings.method == "adaboost":
         return _fit_adaboost(data, settings)
-    grown = [] if earlier is None else [earlier.trees]
-    n_grown = sum(map(len, grown))
+    grown, n_earlier = Gatherer(settings.n_trees), 0
+    if earlier is not None:
+        grown.add(0, earlier.trees)
+        n_earlier = earlier.n_trees
     ranking = data.ranking  # computed here, not by each thread at once
 
-    def grow(part: range) -> Trees:
-        growing = _prepare(data, ranking, settings, len(part))
-        grow_forest(settings.seed, n_grown + part.start + 1, settings.bootstrap, *growing)
-        return harvest(*growing[-2:])
+    def grow(part: range) -> None:
+        growing, first = _prepare(data, ranking, settings, len(part)), n_earlier + part.start
+        grow_forest(settings.seed, first + 1, settings.bootstrap, *growing)
+        grown.add(first, harvest(*growing[-2:]))
 
-    rest = replace(settings, n_trees=settings.n_trees - n_grown)
-    grown += in_parts(rest.n_trees, cost.training_seconds(data, rest), grow)
-    return Model(data, settings, join(grown), np.zeros(data.n_classes or 1))
+    rest = replace(settings, n_trees=settings.n_trees - n_earlier)
+    in_parts(rest.n_trees, cost.training_seconds(data, rest), grow)
+    return Model(data, settings, grown.trees(), np.zeros(data.n_classes or 1))
 
 
 def _prepare(data: Dataset, ranking: Ranking, settings: Settings, n_trees: int) -> Growing:
@@ -86,13 +88,13 @@ def _fit_gradient_boosting(data: Dataset, settings: Settings) -> Model:
     scores = np.repeat(start[:, None], data.n_rows, axis=1)
     size, rate = cost.sample_size(data, settings), settings.learning_rate
     boosting = Boosting(data.X, data.y, data.n_classes, rate, size, scores, np.empty_like(scores))
-    grown = []
+    grown = Gatherer(settings.n_trees * len(start))
     for part in cut_into_parts(settings.n_trees, cost.training_seconds(data, settings)):
         report_progress(part.start / settings.n_trees)
         growing = _prepare(data, data.ranking, settings, len(part) * len(start))
         grow_gradient_rounds(settings.seed, part.start + 1, boosting, *growing)
-        grown.append(harvest(*growing[-2:]))
-    return Model(data, settings, join(grown), start)
+        grown.add(part.start * len(start), harvest(*growing[-2:]))
+    return Model(data, settings, grown.trees(), start)
 
 
 def _starting_scores(data: Dataset) -> Floats:
@@ -106,7 +108,7 @@ def _starting_scores(data: Dataset) -> Floats:
 
 def _fit_adaboost(data: Dataset, settings: Settings) -> Model:
     row_weights, tree_weights = np.ones(data.n_rows), np.empty(settings.n_trees)
-    grown = []
+    grown = Gatherer(settings.n_trees)
     for part in cut_into_parts(settings.n_trees, cost.training_seconds(data, settings)):
         report_progress(part.start / settings.n_trees)
         ranking, sample, limits, work, plot, first_node = _prepare(
@@ -117,8 +119,8 @@ def _fit_adaboost(data: Dataset, settings: Settings) -> Model:
             ranking, sample._replace(weight=row_weights), limits, work, plot, first_node,
             tree_weights[part.start : part.stop],
         )  # fmt: skip
-        grown.append(harvest(plot, first_node[: n_kept + 1]))
+        grown.add(part.start, harvest(plot, first_node[: n_kept + 1]))
         if not goes_on:
             break
-    trees = join(grown)
+    trees = grown.trees()
     return Model(data, settings, trees, np.zeros(data.n_classes), tree_weights[: len(trees)])

@@ -1,17 +1,14 @@
 """A run of trees in flat arrays."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.layout import Nodes, Plot, Shares, Splits
+from forest_core.kernels.layout import Nodes, Shares, Splits
 from forest_core.kernels.outline import measure_depths, outline_tree
-from forest_core.threads import in_parts
 
 Arrays = TypeVar("Arrays", Splits, Nodes, Shares)
 
@@ -106,32 +103,6 @@ def tidy_counts(weights: Floats) -> list[Any]:
     if countable and np.abs(weights - whole).max(initial=0) < 1e-6:
         return list(whole.astype(np.int64).tolist())
     return list(weights.clip(0).tolist())
-
-
-def harvest(plot: Plot, first_node: Integers) -> Trees:
-    """The trees that end at `first_node[1:]`, in the plot's own arrays, shrunk to fit."""
-    n_nodes = int(first_node[-1])
-    n_shares = int(plot.nodes.n_shares[:n_nodes].sum())
-    for arrays, length in ((plot.splits, n_nodes), (plot.nodes, n_nodes), (plot.shares, n_shares)):
-        for array in arrays:
-            # Nothing else holds a view of a plot, so its memory can be cut in place.
-            array.resize((length, *array.shape[1:]), refcheck=False)
-    return Trees(plot.splits, plot.nodes, plot.shares, first_node)
-
-
-def join(runs: Sequence[Trees]) -> Trees:
-    """Always a copy: shrunken plots that were kept would leave the heap full of holes."""
-    ends, offset = [runs[0].first_node[:1]], 0
-    for run in runs:
-        ends.append(run.first_node[1:] + offset)
-        offset += run.n_nodes
-    pieces = list(zip(*((*run.splits, *run.nodes, *run.shares) for run in runs), strict=True))
-    # Copying is mostly the first touch of fresh memory, which threads can share.
-    seconds = 2e-10 * sum(run.nbytes for run in runs)
-    parts = in_parts(len(pieces), seconds, lambda part: [np.concatenate(pieces[i]) for i in part])
-    arrays = (array for part in parts for array in part)
-    splits, nodes, shares = (islice(arrays, len(kind._fields)) for kind in (Splits, Nodes, Shares))
-    return Trees(Splits(*splits), Nodes(*nodes), Shares(*shares), np.concatenate(ends))
 
 
 def cut_arrays(arrays: Arrays, start: int, stop: int) -> Arrays:

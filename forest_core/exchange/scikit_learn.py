@@ -14,11 +14,12 @@ from forest_core.exchange.context import Context, Origin
 from forest_core.exchange.scikit_data import convert_rows
 from forest_core.exchange.scikit_trees import convert_tree
 from forest_core.exchange.visits import visit_leaves
+from forest_core.gathering import join
 from forest_core.kernels.layout import LEAF, MAX_DEPTH, PURE, TOO_SMALL
 from forest_core.model import Model
 from forest_core.sampling import is_sampled
 from forest_core.settings import MODEL_SETTINGS, Method, Settings
-from forest_core.trees import Trees, join
+from forest_core.trees import Trees
 
 FAMILIES: dict[str, Method] = {
     "DecisionTree": "tree",

@@ -1,13 +1,15 @@
 """How trees lie in memory: flat parallel arrays, one tree after another."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from forest_core.arrays import Flags, Floats, Integers
 from forest_core.kernels.compiling import step
 
 LEAF = -1
+NODE_BYTES, SHARE_BYTES = 62, 12
 
 # Why a node is a leaf, as stored in `Nodes.stopped`.
 STOP_REASONS = (None, "pure", "max_depth", "too_small", "no_gain", "unknown")
@@ -64,25 +66,36 @@ class Plot(NamedTuple):
 
 
 def new_plot(n_nodes: int, n_shares: int, category_words: int) -> Plot:
+    """The arrays share one block: a large block gets large pages, which cost far less to map."""
+    # The 8 spare entries let each array start on a whole word.
+    room = (NODE_BYTES + category_words) * (n_nodes + 8) + SHARE_BYTES * (n_shares + 8)
+    block, start = np.empty(room, np.uint8), 0
+
+    def take(kind: DTypeLike, *shape: int) -> Any:
+        nonlocal start
+        array: NDArray[Any] = np.ndarray(shape, kind, block, start)
+        start += -(-array.nbytes // 8) * 8
+        return array
+
     splits = Splits(
-        feature=np.empty(n_nodes, np.int32),
-        threshold=np.empty(n_nodes),
-        right=np.empty(n_nodes, np.uint32),
-        missing_left=np.empty(n_nodes, np.bool_),
-        left_categories=np.empty((n_nodes, category_words), np.uint8),
+        feature=take(np.int32, n_nodes),
+        threshold=take(np.float64, n_nodes),
+        right=take(np.uint32, n_nodes),
+        missing_left=take(np.bool_, n_nodes),
+        left_categories=take(np.uint8, n_nodes, category_words),
     )
     nodes = Nodes(
-        value=np.empty(n_nodes),
-        impurity=np.empty(n_nodes),
-        weight=np.empty(n_nodes),
-        draws=np.empty(n_nodes, np.int32),
-        rows=np.empty(n_nodes, np.int32),
-        stopped=np.empty(n_nodes, np.uint8),
-        stream=np.empty(n_nodes, np.uint32),
-        n_candidates=np.empty(n_nodes, np.int32),
-        n_shares=np.empty(n_nodes, np.int32),
+        value=take(np.float64, n_nodes),
+        impurity=take(np.float64, n_nodes),
+        weight=take(np.float64, n_nodes),
+        draws=take(np.int32, n_nodes),
+        rows=take(np.int32, n_nodes),
+        stopped=take(np.uint8, n_nodes),
+        stream=take(np.uint32, n_nodes),
+        n_candidates=take(np.int32, n_nodes),
+        n_shares=take(np.int32, n_nodes),
     )
-    shares = Shares(np.empty(n_shares, np.int32), np.empty(n_shares))
+    shares = Shares(take(np.int32, n_shares), take(np.float64, n_shares))
     return Plot(splits, nodes, shares, np.zeros(2, np.int64))
 
 

@@ -21,6 +21,7 @@ from forest_core.ranking import Ranking
 # With over two classes, categories are tried in order of each of this many commonest classes.
 CLASS_ORDERS = 3
 NO_LEVEL = 2**32 - 1
+CLEAR_OF_UNDERFLOW = 1e-300
 
 
 class Choice(NamedTuple):
@@ -46,6 +47,9 @@ def choose_split(
 ) -> tuple[Choice, int, int]:
     """The winner (feature LEAF if none), the number of candidates drawn, and the new stream."""
     count_up(work.features)
+    # A third of a regression tree's splits part two rows, which needs no scan.
+    is_pair = len(rows) == 2 and not node.n_classes and limits.min_samples_leaf == 1
+    is_pair &= node.rounding > CLEAR_OF_UNDERFLOW
     best, drawn = Choice(LEAF, 0.0, 0, 0, False, False), 0
     while drawn < len(work.features) and (
         drawn < limits.max_features or (limits.redraw and best.feature == LEAF)
@@ -54,13 +58,38 @@ def choose_split(
         feature = int(np.int64(work.features[drawn]))
         drawn += 1
         # Nothing beats a perfect split but an equal one on a lower feature.
-        if (
-            best.feature == LEAF
-            or feature < best.feature
-            or best.gain + node.rounding < node.ceiling
-        ):
+        if best.feature != LEAF and feature > best.feature and _is_perfect(best, node):
+            continue
+        if is_pair and _is_number_in_both(feature, rows, ranking):
+            best = _try_pair(best, feature, rows, node, ranking, work)
+        else:
             best = _try_feature(best, feature, rows, node, ranking, sample, limits, work)
     return best, drawn, state
+
+
+@step
+def _is_perfect(choice: Choice, node: Summary) -> bool:
+    return choice.gain + node.rounding >= node.ceiling
+
+
+@step
+def _is_number_in_both(feature: int, rows: Integers, ranking: Ranking) -> bool:
+    column = ranking.levels[feature]
+    present = max(column[rows[0]], column[rows[1]]) != missing_level(ranking, feature)
+    return bool(present & (not ranking.is_category[feature]))
+
+
+@step
+def _try_pair(
+    best: Choice, feature: int, rows: Integers, node: Summary, ranking: Ranking, work: Workspace
+) -> Choice:
+    """Any feature on which two rows differ splits them perfectly."""
+    column = ranking.levels[feature]
+    one, other = int(np.int64(column[rows[0]])), int(np.int64(column[rows[1]]))
+    if one == other:
+        return best
+    work.sent_left[0], work.sent_left[1] = one < other, other < one
+    return Choice(feature, node.ceiling, min(one, other), max(one, other), False, False)
 
 
 @step

@@ -23,6 +23,8 @@ def target_scale(sample: Sample) -> float:
 @step
 def summarise(rows: Integers, sample: Sample, scale: float, work: Workspace) -> Summary:
     """Also lays the node's weights and targets side by side in `work`, for the splitter."""
+    if len(rows) == 1 and not sample.n_classes:
+        return _summarise_one_number(rows[0], sample, work)
     if sample.n_classes > 2:
         return _summarise_classes(rows, sample, work)
     # Measuring from one of the node's own targets keeps a large offset from drowning the rest.
@@ -53,6 +55,14 @@ def summarise(rows: Integers, sample: Sample, scale: float, work: Workspace) -> 
         len(rows), sample.n_classes, draws, weight, total,
         ceiling, rounding, value, impurity, squares == 0,
     )  # fmt: skip
+
+
+@step
+def _summarise_one_number(row: int, sample: Sample, work: Workspace) -> Summary:
+    """Half of a regression tree's nodes, which need no sum and no division."""
+    work.weight[0], work.amount[0] = sample.weight[row], 0.0
+    draws, value = int(np.int64(sample.draws[row])), sample.target[row] + 0.0
+    return Summary(1, 0, draws, sample.weight[row], 0.0, 0.0, 0.0, value, 0.0, True)
 
 
 @step

@@ -17,9 +17,10 @@ from numba import config
 
 Result = TypeVar("Result")
 
-# Below the first, handing work to another thread costs more than it saves. The second is about
-# how long a cancelled job may run on.
+# Below the first, handing work to another thread costs more than it saves. Below the second, so
+# does cutting a thread's share further. The third is about how long a cancelled job may run on.
 SMALLEST_SHARE_SECONDS = 0.0002
+SMALLEST_PART_SECONDS = 0.004
 PART_SECONDS = 0.03
 
 
@@ -66,15 +67,21 @@ def report_progress(fraction: float) -> None:
 
 
 def cut_into_parts(n_items: int, seconds: float, threads: int = 1, run: int = 1) -> list[range]:
-    """Even runs of items, short enough to report between, and as many for each thread.
+    """Runs of items, short enough to report between. `seconds` is for all of the items.
 
-    `seconds` is for all of the items. Runs are not cut much below `run` items for that purpose.
+    For several threads the last runs get ever shorter, so that none waits long for a slower one.
+    Runs are cut below `run` items only to give each thread one.
     """
-    wanted = min(seconds / PART_SECONDS, n_items / run)
-    n_parts = min(n_items, threads * max(1, math.ceil(wanted / threads)))
-    return [
-        range(n_items * part // n_parts, n_items * (part + 1) // n_parts) for part in range(n_parts)
-    ]
+    per_second, share = n_items / max(seconds, 1e-9), math.ceil(n_items / threads)
+    longest = max(run, math.ceil(PART_SECONDS * per_second))
+    shortest = min(longest, max(run, math.ceil(SMALLEST_PART_SECONDS * per_second)))
+    shortest = math.ceil(share / max(1, share // shortest))  # so that threads come out even
+    parts, start = [], 0
+    while start < n_items:
+        size = max(shortest, min(longest, (n_items - start) // (2 * threads - 1)))
+        parts.append(range(start, min(start + size, n_items)))
+        start += size
+    return parts
 
 
 def in_parts(
@@ -94,10 +101,11 @@ def in_parts(
         return [work(parts[0])]
     waiting = iter(list(enumerate(parts)))
     results: dict[int, Result] = {}
+    finished: list[int] = []
 
     def report(_fraction: float = 0.0) -> None:
         if conditions.on_progress:
-            conditions.on_progress(len(results) / len(parts))
+            conditions.on_progress(sum(finished) / n_items)
 
     def take_parts() -> None:
         try:
@@ -105,6 +113,7 @@ def in_parts(
                 for index, part in waiting:
                     report()
                     results[index] = work(part)
+                    finished.append(len(part))
         finally:
             list(waiting)  # after a failure, this leaves the other threads nothing to start
 

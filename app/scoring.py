@@ -3,7 +3,8 @@
 from app.lab import Lab
 from app.work import Cost
 from forest_core import cost
-from forest_core.analysis.tally import CELLS_PER_RUN, SECONDS_PER_CELL
+from forest_core.analysis.runs import CELLS_PER_RUN
+from forest_core.analysis.tally import SECONDS_PER_CELL
 from forest_core.dataset import Dataset
 
 
@@ -22,5 +23,5 @@ def scoring_cost(lab: Lab, n_rows: int) -> Cost:
     per_round = n_rows * cost.trees_per_round(lab.data, lab.settings)
     cells = per_round * lab.settings.n_trees
     held = 16 * min(cells, max(CELLS_PER_RUN, per_round))
-    held += n_rows * (100 + 8 * lab.data.n_features + 32 * lab.data.n_classes)
+    held += n_rows * (200 + 24 * lab.data.n_features + 32 * lab.data.n_classes)
     return lab.walking_cost(n_rows) + Cost(3 * SECONDS_PER_CELL * cells + 3e-7 * n_rows, held)

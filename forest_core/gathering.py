@@ -47,7 +47,8 @@ class Gatherer:
         self._first_node[before : self._n_trees + 1] = run.first_node + self._first_node[before]
         plot, sizes = self._plot, [run.n_nodes, len(run.shares.label)]
         if plot is None:
-            plot = new_plot(*map(self._foreseen, sizes), run.splits.left_categories.shape[1])
+            n_nodes, n_shares = map(self._foreseen, sizes)
+            plot = new_plot(n_nodes, n_shares, run.splits.left_categories.shape[1])
         elif any((needed := plot.used + sizes) > _room(plot)):
             foreseen = [*map(self._foreseen, needed)]
             plot = _moved(plot, *np.maximum(foreseen, LEAST_GROWTH * _room(plot)).astype(int))

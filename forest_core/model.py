@@ -15,13 +15,13 @@ from forest_core.coding import code_rows
 from forest_core.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.exchange.context import Context, Origin
-from forest_core.kernels.layout import Terms
+from forest_core.kernels.layout import PURE, Terms
 from forest_core.maps import Range, VoteMap, make_grid, paint_model
 from forest_core.sampling import count_draws
-from forest_core.settings import MODEL_SETTINGS, Settings
+from forest_core.settings import BOOSTING, MODEL_SETTINGS, Settings
 from forest_core.tree import Tree
 from forest_core.trees import Trees
-from forest_core.walking import reach_leaves, sum_terms
+from forest_core.walking import Walk, sum_terms
 
 Combine = Literal["vote", "shares", "mean", "sum", "weighted_vote"]
 
@@ -41,6 +41,7 @@ class Model:
     origin: Origin | None = None  # if another library grew the trees
     samples: Integers | None = None  # if imported: (n_trees, n_draws) rows drawn, where recorded
     context: Context = field(default_factory=Context)
+    grown_here: bool = False  # rather than read from a file, which anyone may have edited
     _whole: "Model | None" = field(default=None, repr=False)  # the model that this is a part of
     _terms: dict[Combine, Terms] = field(default_factory=dict, init=False, repr=False)
 
@@ -133,6 +134,12 @@ class Model:
         return bool(self.data.classes) and self.settings.method != "gradient_boosting"
 
     @property
+    def recalls_its_samples(self) -> bool:
+        """Whether every leaf is pure, so that a tree gives each row that it drew its own target."""
+        plain = self.grown_here and self.settings.method not in BOOSTING
+        return plain and bool(self.trees.nodes.stopped.max() <= PURE)
+
+    @property
     def combine(self) -> Combine:
         if self.settings.method == "gradient_boosting":
             return "sum"
@@ -177,7 +184,8 @@ class Model:
 
     def leaves(self, rows: Floats, trees: range | None = None) -> Integers:
         """(n_trees, n_rows): the leaf that each row reaches, as a position in `trees.nodes`."""
-        return reach_leaves(self, rows, range(self.n_trees) if trees is None else trees)
+        trees = range(self.n_trees) if trees is None else trees
+        return Walk(self, rows, len(trees), leaves=True).reach(trees).leaves
 
     def finish(self, totals: Floats, axis: int = -1) -> Floats:
         """From totals, with their columns along `axis`, to class fractions or one number."""

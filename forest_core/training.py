@@ -60,7 +60,7 @@ def fit(data: Dataset, settings: Settings, earlier: Model | None = None) -> Mode
 
     rest = replace(settings, n_trees=settings.n_trees - n_earlier)
     in_parts(rest.n_trees, cost.training_seconds(data, rest), grow)
-    return Model(data, settings, grown.trees(), np.zeros(data.n_classes or 1))
+    return Model(data, settings, grown.trees(), np.zeros(data.n_classes or 1), grown_here=True)
 
 
 def _prepare(data: Dataset, ranking: Ranking, settings: Settings, n_trees: int) -> Growing:

@@ -1,7 +1,7 @@
 """Many rows down a model's trees, in blocks and on every thread."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -9,67 +9,120 @@ import numpy as np
 
 from forest_core import cost
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.sifter import new_sieve, sift_leaves, sift_terms
-from forest_core.kernels.walker import add_up_trees, find_leaves
-from forest_core.threads import cut_into_parts, in_parts, report_progress
+from forest_core.kernels.abreast import Batch, new_room, walk_abreast
+from forest_core.kernels.keys import Keyed, fill_groups, new_groups, new_keyed
+from forest_core.kernels.walker import Reached, add_leaves, new_reached, part_of, walk_together
+from forest_core.threads import in_parts, report_progress, running
 
 if TYPE_CHECKING:
     from forest_core.model import Model
 
-# Rows sent down the trees together: enough to reuse a tree while it is in the processor's cache.
-ROWS_PER_BLOCK = 8192
-BLOCK_VALUES = 2**22
-FEWEST_TO_SIFT = 128
+# A block is the rows that go down a tree together: few enough values to stay in cache.
+BLOCK_VALUES, MOST_BLOCK_VALUES = 2**17, 2**22
+# The leaves found at once, before they are added up: a millisecond's work, which stays in cache.
+LEAVES_PER_RUN = 2**17
+FEWEST_ABREAST = 32
+# A tree with more nodes outgrows the cache, so it pays to send rows that are alike together.
+LARGE_TREE = 16384
+_NO_ROWS = np.empty(0)
+
+
+class _Block:
+    """Some rows, made ready for about `n_trees` trees. Either kernel gives the same leaves."""
+
+    def __init__(self, model: "Model", rows: Floats, n_trees: int, y: Floats = _NO_ROWS) -> None:
+        self._trees, self._rows = model.trees, rows
+        self._batch: Batch | None = None
+        n_nodes, (n_rows, n_features) = _nodes_per_tree(model), rows.shape
+        # Going abreast pays once for each node and once for each value.
+        if n_rows < max(FEWEST_ABREAST, n_nodes / 16) or n_trees < n_features / 16:
+            return
+        # Grouping a wide row afresh would cost more than sending it down a shallow tree.
+        y = y if n_features < 2 * math.log2(n_nodes) else _NO_ROWS
+        order = places = np.arange(n_rows, dtype=np.uint32)
+        if n_nodes > LARGE_TREE and n_trees >= 32:
+            leaves = self.walk(0, new_reached(1, n_rows)).leaves[0]
+            order = (leaves + (places >= len(y)) * 2**32).argsort().astype(np.uint32)
+        is_category = np.array([bool(feature.categories) for feature in model.data.features])
+        keyed = new_keyed(rows, order, is_category)
+        rest = new_groups(n_rows - len(y), keyed.keys.shape[1])
+        fill_groups(keyed, places[len(y) :], rest)
+        known = Keyed(order[: len(y)], keyed.keys[: len(y)].copy(), keyed.column)
+        self._batch = Batch(y, known, rest)
+
+    def walk(self, first_tree: int, reached: Reached) -> Reached:
+        """Fill in the rows' columns, for as many trees as `reached` has lines."""
+        first_node = self._trees.first_node[first_tree : first_tree + len(reached.leaves) + 1]
+        trees = self._trees.splits, self._trees.nodes.value, first_node
+        if self._batch is None:
+            walk_together(*trees, self._rows, np.empty((2, len(self._rows)), np.uint32), reached)
+        else:
+            room = new_room(self._batch, (first_node[1:] - first_node[:-1]).max())
+            walk_abreast(*trees, self._batch, room, reached)
+        return reached
+
+
+class Walk:
+    """Rows that are made ready once, and then go down one run of trees after another.
+
+    If they start with the training rows, `count_draws` may say how often some trees drew those.
+    """
+
+    def __init__(
+        self,
+        model: "Model",
+        rows: Floats,
+        n_trees: int,
+        *,
+        leaves: bool = False,
+        values: bool = False,
+        count_draws: Callable[[range], Integers] | None = None,
+    ) -> None:
+        n_drawable = model.data.n_rows if count_draws else 0
+        self._widths = len(rows) * leaves, len(rows) * values, n_drawable
+        self._count_draws = count_draws
+        self._seconds_per_tree = _seconds(model, rows) / model.n_trees
+        recalled = count_draws and not leaves and model.recalls_its_samples
+        y, blocks = model.data.y if recalled else _NO_ROWS, _blocks(model, range(len(rows)))
+
+        def prepare(part: range) -> list[tuple[int, _Block]]:
+            return [
+                (these.start, _Block(model, rows[these], n_trees, y[these]))
+                for these in blocks[part.start : part.stop]
+            ]
+
+        with running():  # too brief to have progress of its own
+            parts = in_parts(len(blocks), 3e-9 * rows.size * (len(blocks) > 1), prepare)
+        self._blocks = [block for part in parts for block in part]
+
+    def reach(self, trees: range) -> Reached:
+        reached = new_reached(len(trees), *self._widths)
+
+        def walk(part: range) -> None:
+            lines = slice(part.start, part.stop)
+            if self._count_draws:
+                np.equal(self._count_draws(trees[lines]), 0, out=reached.left_out[lines].view(bool))
+            for first_row, block in self._blocks:
+                block.walk(trees[lines].start, part_of(reached, lines, first_row))
+
+        in_parts(len(trees), self._seconds_per_tree * len(trees), walk)
+        return reached
 
 
 def sum_terms(model: "Model", rows: Floats) -> Floats:
-    totals = np.tile(model.start, (len(rows), 1))
-    splits, terms = model.trees.splits, model.terms
-    seconds = _seconds(model, rows)
+    totals, terms = np.tile(model.start, (len(rows), 1)), model.terms
 
-    def runs_of_roots(block: slice) -> Iterator[Integers]:
-        """Few enough at a time that the work can be followed and stopped."""
-        for run in cut_into_parts(model.n_trees, seconds * (block.stop - block.start) / len(rows)):
-            report_progress(run.start / model.n_trees)
-            yield model.trees.roots[run.start : run.stop]
+    def add_up(part: range) -> None:
+        for these in _blocks(model, part):
+            block, n_rows = _Block(model, rows[these], model.n_trees), these.stop - these.start
+            run = min(model.n_trees, math.ceil(LEAVES_PER_RUN / n_rows))
+            for first in range(0, model.n_trees, run):
+                report_progress(first / model.n_trees)
+                reached = new_reached(min(run, model.n_trees - first), n_rows)
+                add_leaves(terms, block.walk(first, reached).leaves, totals[these])
 
-    def add_up(block: slice) -> None:
-        if _should_sift(model, model.n_trees, rows[block]):
-            sieve, sums = new_sieve(rows[block]), totals[block].T.copy()
-            for roots in runs_of_roots(block):
-                sift_terms(splits, terms, roots, sieve, sums)
-            totals[block] = sums.T
-        else:
-            at, walking = np.empty((2, block.stop - block.start), np.uint32)
-            for roots in runs_of_roots(block):
-                add_up_trees(splits, terms, roots, rows[block], totals[block], at, walking)
-
-    def add_up_part(part: range) -> None:
-        for block in _blocks(model, part):
-            add_up(block)
-
-    in_parts(len(rows), seconds, add_up_part, max(ROWS_PER_BLOCK, int(_nodes_per_tree(model))))
+    in_parts(len(rows), _seconds(model, rows), add_up, _rows_per_block(model))
     return totals
-
-
-def reach_leaves(model: "Model", rows: Floats, trees: range) -> Integers:
-    splits, all_roots = model.trees.splits, model.trees.roots[trees.start : trees.stop]
-    leaves = np.empty((len(all_roots), len(rows)), np.uint32)
-
-    def reach(part: range) -> None:
-        these = slice(part.start, part.stop)
-        roots = all_roots[these]
-        for block in _blocks(model, range(len(rows))):
-            found = np.empty((len(roots), block.stop - block.start), np.uint32)
-            if _should_sift(model, len(roots), rows[block]):
-                sift_leaves(splits, roots, new_sieve(rows[block]), found)
-            else:
-                find_leaves(splits, roots, rows[block], found, np.empty_like(found[0]))
-            leaves[these, block] = found
-
-    seconds = _seconds(model, rows)
-    in_parts(len(all_roots), seconds * len(all_roots) / model.n_trees, reach)
-    return leaves
 
 
 def _seconds(model: "Model", rows: Floats) -> float:
@@ -77,21 +130,18 @@ def _seconds(model: "Model", rows: Floats) -> float:
     return cost.walking_seconds(model.data, model.settings, len(rows)) if len(rows) > 1 else 0.0
 
 
+def _rows_per_block(model: "Model") -> int:
+    """More for large trees, since each block pays once for every node."""
+    n_features = model.data.n_features
+    wanted = max(BLOCK_VALUES / n_features, 4 * _nodes_per_tree(model), 8 * FEWEST_ABREAST)
+    return math.ceil(min(wanted, MOST_BLOCK_VALUES / n_features))
+
+
 def _blocks(model: "Model", rows: range) -> list[slice]:
-    """Even blocks, larger for large trees: each block pays once for every node."""
-    most = max(
-        ROWS_PER_BLOCK, min(2 * _nodes_per_tree(model), BLOCK_VALUES / model.data.n_features)
-    )
-    count = math.ceil(len(rows) / most)
+    count = math.ceil(len(rows) / _rows_per_block(model))
     ends = [rows.start + len(rows) * block // max(count, 1) for block in range(count + 1)]
     return [slice(*pair) for pair in pairwise(ends)]
 
 
 def _nodes_per_tree(model: "Model") -> float:
     return model.trees.n_nodes / model.n_trees
-
-
-def _should_sift(model: "Model", n_trees: int, rows: Floats) -> bool:
-    """Both ways give the same bits. Sifting pays for each node, and to turn rows into columns."""
-    enough_rows = max(FEWEST_TO_SIFT, _nodes_per_tree(model) / 2)
-    return len(rows) >= enough_rows and n_trees >= rows.shape[1] / 4

@@ -9,7 +9,7 @@ from forest_core.kernels.compiling import CACHE_FOLDER
 from forest_core.settings import METHODS
 from forest_core.threads import running
 from forest_core.training import fit
-from forest_core.walking import FEWEST_TO_SIFT
+from forest_core.walking import FEWEST_ABREAST
 
 _FINISHED = CACHE_FOLDER / "finished"
 
@@ -22,7 +22,7 @@ def is_compiled() -> bool:
 def warm_up() -> None:
     robot = EXAMPLES["robot"]
     data, _ = robot.load()
-    many_rows = data.X.repeat(FEWEST_TO_SIFT, axis=0)
+    many_rows = data.X.repeat(FEWEST_ABREAST, axis=0)
     with running(threads=1):
         for method in METHODS:
             model = fit(data, robot.settings(data, {"method": method}))

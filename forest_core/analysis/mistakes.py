@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from forest_core.analysis.runs import reach_at_once
 from forest_core.analysis.staged import count_rounds
 from forest_core.analysis.tally import Tally
 from forest_core.arrays import Floats
 from forest_core.dataset import Dataset
+from forest_core.kernels.walker import part_of
 from forest_core.model import Model
 
 
@@ -19,15 +21,15 @@ class Mistakes(NamedTuple):
 
 
 def mistakes(model: Model, rows: Dataset) -> Mistakes:
-    leaves, tally = model.leaves(rows.X), Tally(model, rows.y)
+    reached, tally = reach_at_once(model, rows.X), Tally(model, rows.y)
     if model.combine == "sum":
-        each = np.empty((count_rounds(model), rows.n_rows))
-        for line, its_leaves in zip(each, np.split(leaves, len(each)), strict=True):
-            tally.add(its_leaves)
+        each, size = np.empty((count_rounds(model), rows.n_rows)), model.trees_per_round
+        for line, first in zip(each, range(0, model.n_trees, size), strict=True):
+            tally.add(part_of(reached, slice(first, first + size)))
             line[:] = tally.predictions
     else:
-        each = model.trees.nodes.value[leaves]
-        tally.add(leaves)
+        each = reached.values
+        tally.add(reached)
 
     def errors(predictions: Floats) -> Floats:
         return (predictions != rows.y).astype(np.float64) if rows.classes else predictions - rows.y

@@ -8,7 +8,7 @@ import numpy as np
 from forest_core import cost
 from forest_core.analysis.metrics import baseline, losses, metric_name, score_of_loss
 from forest_core.analysis.out_of_bag import drawn
-from forest_core.analysis.tally import runs_of_trees
+from forest_core.analysis.runs import runs_of_trees
 from forest_core.arrays import Flags, Floats, Integers
 from forest_core.dataset import Dataset
 from forest_core.errors import ForestError

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from forest_core.analysis.runs import reach_in_runs
 from forest_core.analysis.staged import leaf_terms
-from forest_core.analysis.tally import Loss, Tally, leaves_in_runs
+from forest_core.analysis.tally import Loss, Tally
 from forest_core.arrays import Floats
 from forest_core.dataset import Dataset
 from forest_core.errors import ForestError
@@ -45,7 +46,7 @@ def usual_loss(data: Dataset, settings: Settings) -> Loss:
 def loss_by_round(model: Model, data: Dataset, loss: Loss | None = None) -> Floats:
     """The mean loss on `data` after each round, or after each tree of a forest."""
     tally = Tally(model, data.y, loss or usual_loss(data, model.settings))
-    sums = [tally.add(leaves) for _, leaves in leaves_in_runs(model, data.X)]
+    sums = [tally.add(reached) for reached in reach_in_runs(model, data.X)]
     return np.concatenate(sums)[:, 1] / data.n_rows
 
 

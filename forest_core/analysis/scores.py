@@ -1,13 +1,15 @@
 """Training, test and out-of-bag scores after every round, from one walk of each row."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from forest_core.analysis.metrics import Metric, metric_name, score_of_loss
 from forest_core.analysis.out_of_bag import drawn, why_no_bags
-from forest_core.analysis.tally import Tally, leaves_in_runs
+from forest_core.analysis.runs import reach_in_runs
+from forest_core.analysis.tally import Tally, add_to_each
 from forest_core.arrays import Floats, Integers
 from forest_core.dataset import Dataset
 from forest_core.model import Model
@@ -37,7 +39,7 @@ class _Wanted(NamedTuple):
 
     data: Dataset
     first_row: int = 0
-    oob: bool = False  # whether a tree counts only for the rows that it left out
+    oob: bool = False
     alone: bool = False
 
 
@@ -62,13 +64,14 @@ def scores(model: Model, test: Dataset | None = None) -> Scores:
 
 
 def _curves(model: Model, rows: Floats, wanted: dict[str, _Wanted]) -> dict[str, Curve]:
-    tallies = {name: Tally(model, one.data.y, alone=one.alone) for name, one in wanted.items()}
-    sums: dict[str, list[Floats]] = {name: [] for name in wanted}
-    for trees, leaves in leaves_in_runs(model, rows):
-        unseen = drawn(model, trees) == 0 if "oob" in wanted else None
-        for name, one in wanted.items():
-            sums[name].append(tallies[name].add(leaves, unseen if one.oob else None, one.first_row))
-    return {name: _curve(model.data, np.concatenate(sums[name])) for name in wanted}
+    tallies = [
+        Tally(model, one.data.y, out_of_bag=one.oob, alone=one.alone, first_row=one.first_row)
+        for one in wanted.values()
+    ]
+    count_draws = partial(drawn, model) if "oob" in wanted else None
+    runs = [add_to_each(tallies, reached) for reached in reach_in_runs(model, rows, count_draws)]
+    curves = (_curve(model.data, sums) for sums in np.concatenate(runs, axis=1))
+    return dict(zip(wanted, curves, strict=True))
 
 
 def _curve(data: Dataset, sums: Floats) -> Curve:

@@ -8,11 +8,12 @@ import numpy as np
 from forest_core.arrays import Floats, Integers
 from forest_core.kernels.compiling import kernel, step
 from forest_core.kernels.layout import Terms
-from forest_core.kernels.walker import add_leaf
+from forest_core.kernels.walker import Reached, add_leaf, lines_of
 
-# How a row's totals become its prediction. Leaves have one term each, except under SHARES.
+# How a row's totals become its prediction. Only SHARES needs the leaves and their terms; the rest
+# need the leaves' values. MAJORITY is VOTES on two classes, where the second's total tells all.
 # ALONE keeps no totals: the prediction is the latest tree's own.
-VOTES, SHARES, MEAN, SUM, SIGN, LARGEST, ALONE = range(7)
+VOTES, SHARES, MAJORITY, MEAN, SUM, SIGN, LARGEST, ALONE = range(8)
 MISTAKES, SQUARED_ERROR, LOG_LOSS = range(3)
 
 # That of a score of one machine epsilon, where scikit-learn stops too.
@@ -23,133 +24,177 @@ class Rule(NamedTuple):
     kind: int
     trees_per_round: int
     tie: float  # totals this close, for their size, are equal
+    out_of_bag: bool  # whether a tree counts only for the rows that it left out
 
 
-class Reached(NamedTuple):
-    """Where whole rounds of trees send some rows, of which a `Standing` holds a run."""
+class Ballots(NamedTuple):
+    """What whole rounds of trees say about some rows, of which a `Standing` holds a run."""
 
-    leaves: Integers  # (n_trees, n_rows)
-    counted: Integers  # 1 where a tree counts for a row, or else 0; one line may serve all trees
-    first_row: int
+    reached: Reached
+    ones: Integers  # one for each row
+    weight: Floats  # of each tree's vote
+    terms: Terms
 
 
 class Standing(NamedTuple):
     """What the trees so far say of each row."""
 
-    totals: Floats  # (n_rows, n_columns)
-    n_trees: Integers  # how many have been counted
+    totals: Floats  # (n_columns, n_rows)
+    weight: Floats  # of the trees that have been counted
     leader: Integers  # the class that is ahead, under VOTES and SHARES
     prediction: Floats  # a class position or a number; NaN until a tree is counted
+
+
+class _Line(NamedTuple):
+    """What one tree says of the rows of a `Standing`."""
+
+    leaves: Integers
+    values: Floats
+    counted: Integers  # 1 where the tree counts for the row, or else 0
+    weight: float
 
 
 class Targets(NamedTuple):
     y: Floats
     loss: int
-    centre: float  # near the mean of `y`, so that an offset does not drown its spread
+    distance: Floats  # from near the mean of `y`, so that an offset does not drown its spread
+    spread: Floats  # the sum of `distance`, and of its squares
+    room: Floats  # an entry per row
 
 
 @kernel
 def score_rounds(
-    terms: Terms, rule: Rule, reached: Reached, standing: Standing, targets: Targets, sums: Floats
+    rule: Rule, ballots: Ballots, standing: Standing, targets: Targets, sums: Floats
 ) -> None:
     """Count the trees, and after each round fill a line of `sums` (n_rounds, 4).
 
     It gets the number of rows with a prediction and their loss; then, for r2, the sum of their
-    targets' distances from the centre and of the squares of those.
+    targets' distances and of the squares of those.
     """
-    first, stop = reached.first_row, reached.first_row + len(targets.y)
-    for tree in range(len(reached.leaves)):
-        leaves = reached.leaves[tree, first:stop]
-        counted = reached.counted[tree % len(reached.counted), first:stop]
-        _add_tree(terms, rule, tree % rule.trees_per_round, leaves, counted, standing)
-        if (tree + 1) % rule.trees_per_round == 0:
-            _predict(rule, standing)
-            _add_losses(targets, standing, sums[tree // rule.trees_per_round])
+    for tree in range(len(ballots.weight)):
+        leaves, values, left_out = lines_of(ballots.reached, tree)
+        counted = left_out if rule.out_of_bag else ballots.ones
+        line = _Line(leaves, values, counted, ballots.weight[tree])
+        _add_tree(rule, ballots.terms, line, tree % rule.trees_per_round, standing)
+        if (tree + 1) % rule.trees_per_round:
+            continue
+        its_sums = sums[tree // rule.trees_per_round]
+        # With its kind spelled out, a call is compiled apart and takes several rows at once.
+        if rule.kind == MAJORITY:
+            _add_losses(MAJORITY, rule.tie, line, standing, targets, its_sums)
+        elif rule.kind == MEAN:
+            _add_losses(MEAN, rule.tie, line, standing, targets, its_sums)
+        elif rule.kind == ALONE:
+            _add_losses(ALONE, rule.tie, line, standing, targets, its_sums)
+        else:
+            _add_losses(rule.kind, rule.tie, line, standing, targets, its_sums)
+        if tree + 1 == len(ballots.weight):
+            for row in range(len(targets.y)):
+                standing.prediction[row] = _predict(rule.kind, rule.tie, line, standing, row)
 
 
 @step
-def _add_tree(
-    terms: Terms, rule: Rule, column: int, leaves: Integers, counted: Integers, standing: Standing
-) -> None:
+def _add_tree(rule: Rule, terms: Terms, line: _Line, column: int, standing: Standing) -> None:
     """Which rows count is a coin toss, so one that does not has 0 added, and is not skipped."""
-    totals = standing.totals
-    if rule.kind == VOTES:
-        for row in range(len(leaves)):
-            label = np.uint32(terms.column[leaves[row]])
-            totals[row, label] += terms.amount[leaves[row]] * counted[row]
+    totals, weight = standing.totals, standing.weight
+    if rule.kind == SHARES:
+        for row in range(len(weight)):
+            if line.counted[row]:
+                _add_shares(terms, line.leaves[row], rule.tie, standing, row)
+                weight[row] += 1
+    elif rule.kind == VOTES:
+        for row in range(len(weight)):
+            label = np.uint32(line.values[row])
+            totals[label, row] += line.weight * line.counted[row]
+            weight[row] += line.weight * line.counted[row]
             _challenge(rule.tie, label, standing, row)
-    elif rule.kind == SHARES:
-        for row in range(len(leaves)):
-            if counted[row]:
-                add_leaf(terms, leaves[row], totals[row])
-                for term in range(terms.first[leaves[row]], terms.first[leaves[row] + 1]):
-                    _challenge(rule.tie, np.uint32(terms.column[term]), standing, row)
-    elif rule.kind == ALONE:
-        for row in range(len(leaves)):
-            standing.prediction[row], standing.n_trees[row] = terms.amount[leaves[row]], 0
-    else:
-        for row in range(len(leaves)):
-            totals[row, np.uint32(column)] += terms.amount[leaves[row]] * counted[row]
-    for row in range(len(leaves)):
-        standing.n_trees[row] += counted[row]
+    elif rule.kind != ALONE:
+        total = totals[1 if rule.kind == MAJORITY else column]
+        for row in range(len(weight)):
+            total[row] += line.weight * line.counted[row] * line.values[row]
+            weight[row] += line.weight * line.counted[row]
+
+
+@step
+def _add_shares(terms: Terms, leaf: int, tie: float, standing: Standing, row: int) -> None:
+    add_leaf(terms, leaf, standing.totals[:, row])
+    for term in range(terms.first[leaf], terms.first[leaf + 1]):
+        _challenge(tie, np.uint32(terms.column[term]), standing, row)
 
 
 @step
 def _challenge(tie: float, label: Any, standing: Standing, row: int) -> None:
     """Votes only add up, so only a class that was just added to can take the lead."""
     leader = standing.leader[row]
-    lead = standing.totals[row, label] - standing.totals[row, leader]
-    margin = tie * standing.totals[row, leader]
+    lead = standing.totals[label, row] - standing.totals[leader, row]
+    margin = tie * standing.totals[leader, row]
     takes_lead = (lead > margin) | ((lead >= -margin) & (label < leader))
     standing.leader[row] = label if takes_lead else leader
 
 
 @step
-def _predict(rule: Rule, standing: Standing) -> None:
-    totals, n_trees, leader, prediction = standing
-    if rule.kind <= SHARES:
-        for row in range(len(totals)):
-            prediction[row] = leader[row]
-    elif rule.kind == MEAN:
-        for row in range(len(totals)):
-            prediction[row] = totals[row, 0] / n_trees[row]
-    elif rule.kind == SUM:
-        for row in range(len(totals)):
-            prediction[row] = totals[row, 0]
-    elif rule.kind == SIGN:
-        for row in range(len(totals)):
-            prediction[row] = totals[row, 0] > rule.tie
-    elif rule.kind == LARGEST:
-        for row in range(len(totals)):
-            best = 0
-            for column in range(totals.shape[1]):
-                best = column if totals[row, column] > totals[row, best] + rule.tie else best
-            prediction[row] = best
-    for row in range(len(totals)):
-        prediction[row] += 0.0 if n_trees[row] else np.nan
+def _predict(kind: int, tie: float, line: _Line, standing: Standing, row: int) -> Any:
+    totals, weight = standing.totals, standing.weight[row]
+    if kind == ALONE:
+        return line.values[row] + (0.0 if line.counted[row] else np.nan)
+    if kind == MEAN:
+        return totals[0, row] / weight  # with no tree this is 0 / 0, so NaN
+    if kind == MAJORITY:
+        against = weight - totals[1, row]
+        return (totals[1, row] - against > tie * against) + (0.0 if weight else np.nan)
+    if kind == SUM:
+        return totals[0, row]
+    if kind == SIGN:
+        return 1.0 if totals[0, row] > tie else 0.0
+    if kind == LARGEST:
+        best = 0
+        for column in range(len(totals)):
+            best = column if totals[column, row] > totals[best, row] + tie else best
+        return float(best)
+    return standing.leader[row] + (0.0 if weight else np.nan)
 
 
 @step
-def _add_losses(targets: Targets, standing: Standing, sums: Floats) -> None:
-    y, prediction = targets.y, standing.prediction
-    n_rows, n_right, loss, total, squares = 0, 0, 0.0, 0.0, 0.0
-    for row in range(len(y)):
-        n_rows += not np.isnan(prediction[row])
-        n_right += prediction[row] == y[row]
+def _add_losses(
+    kind: int, tie: float, line: _Line, standing: Standing, targets: Targets, sums: Floats
+) -> None:
+    y, n_rows, loss, total, squares = targets.y, 0, 0.0, targets.spread[0], targets.spread[1]
     if targets.loss == MISTAKES:
+        n_right = 0
+        for row in range(len(y)):
+            prediction = _predict(kind, tie, line, standing, row)
+            n_rows += not np.isnan(prediction)
+            n_right += prediction == y[row]
         loss = n_rows - n_right
     elif targets.loss == LOG_LOSS:
         for row in range(len(y)):
-            loss += _log_loss(standing.totals[row], int(y[row]), int(prediction[row]))
+            highest = int(_predict(kind, tie, line, standing, row))
+            loss += _log_loss(standing.totals[:, row], int(y[row]), highest)
+        n_rows = len(y)
     else:
         for row in range(len(y)):
-            unscored = np.isnan(prediction[row])
-            miss = 0.0 if unscored else prediction[row] - y[row]
-            distance = 0.0 if unscored else y[row] - targets.centre
-            loss += miss * miss
-            total += distance
-            squares += distance * distance
+            miss = _predict(kind, tie, line, standing, row) - y[row]
+            n_rows += not np.isnan(miss)
+            targets.room[row] = 0.0 if np.isnan(miss) else miss * miss
+        loss = _fold(targets.room)
+        if n_rows < len(y):
+            total = squares = 0.0
+            for row in range(len(y)):
+                scored = line.counted[row] if kind == ALONE else standing.weight[row] > 0
+                total += targets.distance[row] * scored
+                squares += targets.distance[row] * targets.distance[row] * scored
     sums[0], sums[1], sums[2], sums[3] = n_rows, loss, total, squares
+
+
+@step
+def _fold(numbers: Floats) -> float:
+    """The sum, by adding the back half onto the front until one is left. Overwrites `numbers`."""
+    while len(numbers) > 1:
+        front, back = numbers[: (len(numbers) + 1) // 2], numbers[(len(numbers) + 1) // 2 :]
+        for index in range(len(back)):
+            front[index] += back[index]
+        numbers = front
+    return float(numbers[0])
 
 
 @step

@@ -4,6 +4,7 @@ from forest_core.arrays import Integers
 from forest_core.kernels.compiling import kernel, step
 
 LOW_32_BITS = 0xFFFFFFFF
+STRIDE = 0x6D2B79F5
 
 
 @step
@@ -15,7 +16,7 @@ def open_stream(seed: int, tree: int) -> int:
 @step
 def draw_below(state: int, limit: int) -> tuple[int, int]:
     """The next state, and floor(u * limit) for the next draw u."""
-    state = (state + 0x6D2B79F5) & LOW_32_BITS
+    state = (state + STRIDE) & LOW_32_BITS
     mixed = ((state ^ (state >> 15)) * (state | 1)) & LOW_32_BITS
     mixed ^= (mixed + (mixed ^ (mixed >> 7)) * (mixed | 61)) & LOW_32_BITS
     return state, ((mixed ^ (mixed >> 14)) * limit) >> 32
@@ -44,8 +45,10 @@ def draw_sample(state: int, size: int, replace: bool, drawn: Integers, draws: In
     n_rows = len(draws)
     drawn = drawn[:n_rows]
     if replace:
+        # A state is only a counter, so no draw has to wait for the one before.
         for place in range(size):
-            state, drawn[place] = draw_below(state, n_rows)
+            drawn[place] = draw_below(state + place * STRIDE, n_rows & LOW_32_BITS)[1]
+        state = (state + size * STRIDE) & LOW_32_BITS
     else:
         count_up(drawn)
         for place in range(size if size < n_rows else 0):

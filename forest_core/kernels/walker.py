@@ -1,12 +1,40 @@
 """Sending rows down trees."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
 from forest_core.kernels.compiling import kernel, step
 from forest_core.kernels.layout import LEAF, Splits, Terms, goes_left
+
+
+class Reached(NamedTuple):
+    """Where some trees send some rows. An array has no columns if it is not wanted."""
+
+    leaves: Integers  # (n_trees, n_rows) positions in the node arrays
+    values: Floats  # (n_trees, n_rows) the values of those leaves
+    # (n_trees, n_training_rows) 1 where a tree never drew a row. Booleans would be branched on.
+    left_out: Integers
+    first_row: int = 0  # the column of the first of the rows in hand
+
+
+def new_reached(n_trees: int, n_leaves: int, n_values: int = 0, n_left_out: int = 0) -> Reached:
+    return Reached(
+        np.empty((n_trees, n_leaves), np.uint32),
+        np.empty((n_trees, n_values)),
+        np.empty((n_trees, n_left_out), np.uint8),
+    )
+
+
+def part_of(reached: Reached, trees: slice, first_row: int = 0) -> Reached:
+    return Reached(reached.leaves[trees], reached.values[trees], reached.left_out[trees], first_row)
+
+
+@step
+def lines_of(reached: Reached, tree: int) -> tuple[Integers, Floats, Integers]:
+    leaves, values, left_out, first = reached
+    return leaves[tree, first:], values[tree, first:], left_out[tree, first:]
 
 
 @step
@@ -49,43 +77,38 @@ def descend_together(splits: Splits, X: Floats, at: Integers, walking: Integers)
         n_walking = n_left
 
 
-@step
-def descend_from_root(
-    splits: Splits, root: int, X: Floats, at: Integers, walking: Integers
-) -> None:
-    for row in range(len(X)):
-        at[row], walking[row] = root, row
-    if splits.feature[root] != LEAF:
-        descend_together(splits, X, at, walking[: len(X)])
-
-
 @kernel
-def find_leaves(
-    splits: Splits, roots: Integers, X: Floats, leaves: Integers, walking: Integers
+def walk_together(
+    splits: Splits, value: Floats, first_node: Integers, X: Floats, room: Integers, reached: Reached
 ) -> None:
-    """Fill `leaves` (n_trees, n_rows) with positions in the node arrays."""
-    for tree in range(len(roots)):
-        descend_from_root(splits, roots[tree], X, leaves[tree], walking)
-
-
-@step
-def add_leaf(terms: Terms, leaf: int, totals: Floats) -> None:
-    for term in range(terms.first[leaf], terms.first[leaf + 1]):
-        totals[np.uint32(terms.column[term])] += terms.amount[term]
-
-
-@kernel
-def add_up_trees(
-    splits: Splits,
-    terms: Terms,
-    roots: Integers,
-    X: Floats,
-    totals: Floats,
-    at: Integers,
-    walking: Integers,
-) -> None:
-    """Add each tree's terms to `totals` (n_rows, n_columns), in the order of the trees."""
-    for root in roots:
-        descend_from_root(splits, root, X, at, walking)
+    """Fill a line of `reached` for each of the trees that `first_node` bounds."""
+    at, walking = room[0], room[1]
+    for tree in range(len(first_node) - 1):
         for row in range(len(X)):
-            add_leaf(terms, at[row], totals[row])
+            at[row], walking[row] = first_node[tree], row
+        if splits.feature[first_node[tree]] != LEAF:
+            descend_together(splits, X, at, walking)
+        leaves, values, _ = lines_of(reached, tree)
+        for row in range(min(len(X), len(leaves))):
+            leaves[row] = at[row]
+        for row in range(min(len(X), len(values))):
+            values[row] = value[at[row]]
+
+
+@step
+def add_leaf(terms: Terms, leaf: Any, totals: Floats) -> None:
+    """Every leaf has a term, and most have just the one."""
+    term, stop = np.uint64(terms.first[leaf]), terms.first[leaf + np.uint32(1)]
+    while True:
+        totals[np.uint32(terms.column[term])] += terms.amount[term]
+        term += np.uint64(1)
+        if term >= stop:
+            break
+
+
+@kernel
+def add_leaves(terms: Terms, leaves: Integers, totals: Floats) -> None:
+    """Add the terms of `leaves` (n_trees, n_rows) to `totals` (n_rows, n_columns), tree by tree."""
+    for tree in range(len(leaves)):
+        for row in range(len(totals)):
+            add_leaf(terms, leaves[tree, row], totals[row])

@@ -1,15 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.metrics import accuracy_score, r2_score
 
-from forest_core import ForestError, running, threads, train
+from forest_core import ForestError, load, running, threads, train, walking
 from forest_core.analysis import out_of_bag as bagging
-from forest_core.analysis import tally
+from forest_core.analysis import runs, tally
 from forest_core.analysis.mistakes import mistakes
 from forest_core.analysis.scores import scores
 from forest_core.coding import make_dataset
 from forest_core.examples import EXAMPLES
+from forest_core.settings import resolve_settings
 from forest_core.training import fit
 
 FORESTS = [
@@ -37,7 +40,7 @@ def their_score(data, y, predictions):
 
 @pytest.fixture
 def short_runs(monkeypatch):
-    monkeypatch.setattr(tally, "CELLS_PER_RUN", 2000)
+    monkeypatch.setattr(runs, "CELLS_PER_RUN", 2000)
 
 
 @pytest.mark.usefixtures("short_runs")
@@ -77,6 +80,56 @@ def test_out_of_bag_scores_match_a_row_by_row_count(name, given):
         assert final.outputs[scored] == pytest.approx(means)
 
 
+def plain_curves(model, test):
+    """From every leaf of every row, with nothing taken as known."""
+    data, unseen = model.data, model.draw_counts() == 0
+
+    def curve(rows, counted):
+        said = model.trees.nodes.value[model.leaves(rows.X)][..., None]
+        terms = said == np.arange(data.n_classes) if data.classes else said
+        totals, counts = (terms * counted[..., None]).cumsum(0), counted.cumsum(0)
+        for total, count in zip(totals, counts, strict=True):
+            means = total[count > 0] / count[count > 0, None]
+            decided = means.argmax(1) if data.classes else means[:, 0]
+            yield their_score(data, rows.y[count > 0], decided)
+
+    return [
+        list(curve(data, np.ones_like(unseen))),
+        list(curve(data, unseen)),
+        list(curve(test, np.ones((model.n_trees, test.n_rows), bool))),
+    ]
+
+
+@pytest.mark.parametrize("n_classes", [0, 2, 4])
+@pytest.mark.parametrize("rows", ["distinct", "in blocks", "gaps and categories", "conflicting"])
+def test_rows_that_a_tree_drew_score_as_if_they_were_sent_down_it(n_classes, rows, monkeypatch):
+    random = np.random.default_rng(n_classes)
+    X = random.normal(size=(1403, 3)).astype(object)
+    y = random.integers(n_classes, size=len(X)) if n_classes else random.normal(size=len(X))
+    if rows == "in blocks":
+        monkeypatch.setattr(walking, "MOST_BLOCK_VALUES", 3 * 400)
+        monkeypatch.setattr(walking, "LARGE_TREE", 0)
+        monkeypatch.setattr(tally, "ROWS_PER_BLOCK", 300)
+    elif rows == "gaps and categories":
+        X[:, 0], X[::7, 1] = random.choice([None, *"abcdefghij"], len(X)), np.nan
+    elif rows == "conflicting":
+        X[:20] = X[0]
+    everything = make_dataset(X, y)
+    data, test = everything.take(np.arange(901)), everything.take(np.arange(901, len(X)))
+    model = fit(data, resolve_settings(data, {"n_trees": 32}))
+    assert model.recalls_its_samples == (rows != "conflicting")
+    found = scores(model, test)
+    curves = np.array([found.train.scores, found.oob.scores, found.test.scores])
+    assert curves == pytest.approx(np.array(plain_curves(model, test)), abs=1e-12)
+
+
+def test_the_leaves_in_a_file_are_not_taken_on_trust(tmp_path):
+    model, test = example("linear", n_trees=5)
+    replace(model, data=replace(model.data, y=model.data.y[::-1].copy())).save(tmp_path / "model")
+    edited = load(tmp_path / "model")
+    assert scores(edited).train.scores == pytest.approx(plain_curves(edited, test)[0])
+
+
 def test_a_score_with_nothing_to_measure_is_undefined():
     assert np.isnan(scores(train([[1.0]], [0], n_trees=3)).oob.scores).all()
     flat = train(np.arange(20.0)[:, None], [0.1] * 20, n_trees=3)
@@ -91,7 +144,7 @@ def test_r2_ignores_an_offset_in_the_target():
 
 def test_threads_do_not_change_a_curve():
     generator = np.random.default_rng(0)
-    model = train(generator.random((5000, 3)), generator.random(5000), n_trees=4, max_depth=4)
+    model = train(generator.random((20_000, 3)), generator.random(20_000), n_trees=8, max_depth=4)
     curves = []
     for count in (1, 2):
         with running(threads=count):
@@ -101,7 +154,7 @@ def test_threads_do_not_change_a_curve():
 
 def test_a_curve_reports_rising_progress_within_its_runs_of_trees(monkeypatch):
     model, test = example("xor", n_trees=8)
-    monkeypatch.setattr(tally, "CELLS_PER_RUN", 4 * 600)
+    monkeypatch.setattr(runs, "CELLS_PER_RUN", 4 * 600)
     monkeypatch.setattr(threads, "PART_SECONDS", 1e-9)
     fractions = []
     with running(threads=1, on_progress=fractions.append):

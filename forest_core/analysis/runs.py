@@ -1,0 +1,44 @@
+"""Sending rows down a model a run of trees at a time, so that trees x rows is never held whole."""
+
+from collections.abc import Callable, Iterator
+from contextvars import copy_context
+from functools import partial
+
+from forest_core.arrays import Floats, Integers
+from forest_core.kernels.walker import Reached
+from forest_core.model import Model
+from forest_core.threads import report_progress, running
+from forest_core.walking import Walk
+
+# A cell is one tree and one row.
+CELLS_PER_RUN = 2**21
+
+
+def runs_of_trees(model: Model, n_rows: int) -> Iterator[range]:
+    """Whole rounds of trees, few enough that an array of trees x rows stays small."""
+    size = max(1, CELLS_PER_RUN // (n_rows * model.trees_per_round)) * model.trees_per_round
+    for first in range(0, model.n_trees, size):
+        report_progress(first / model.n_trees)
+        yield range(first, min(first + size, model.n_trees))
+
+
+def reach_in_runs(
+    model: Model, rows: Floats, count_draws: Callable[[range], Integers] | None = None
+) -> Iterator[Reached]:
+    """What a tally needs of each run of trees. Progress is reported over all of the runs."""
+    callers, leaves = copy_context(), model.combine == "shares"
+    walk = Walk(model, rows, model.n_trees, leaves=leaves, values=True, count_draws=count_draws)
+
+    def report(trees: range, fraction: float) -> None:
+        # A context is entered by one thread at a time, hence the copy.
+        callers.copy().run(report_progress, (trees.start + fraction * len(trees)) / model.n_trees)
+
+    for trees in runs_of_trees(model, len(rows)):
+        with running(on_progress=partial(report, trees)):
+            reached = walk.reach(trees)
+        yield reached
+
+
+def reach_at_once(model: Model, rows: Floats) -> Reached:
+    """Every tree's leaves and their values, for a few rows."""
+    return Walk(model, rows, model.n_trees, leaves=True, values=True).reach(range(model.n_trees))

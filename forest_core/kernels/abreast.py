@@ -1,0 +1,129 @@
+"""Sending many rows down a tree, ten abreast.
+
+The ten steps do not wait for one another, so the processor works on them all at once. This beats
+`walker.walk_together` once there are enough rows to repay laying out each tree as a course.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from forest_core.arrays import Floats, Integers
+from forest_core.kernels.compiling import kernel, routine, step
+from forest_core.kernels.course import (
+    Course,
+    Track,
+    entry_of,
+    lay_course,
+    new_course,
+    next_slot,
+    note_nodes,
+    note_values,
+)
+from forest_core.kernels.keys import LANES, Groups, Keyed, fill_groups, new_groups
+from forest_core.kernels.layout import Splits
+from forest_core.kernels.walker import Reached, lines_of
+
+AT_THE_ROOT: Any = (np.uint64(0),) * LANES
+
+
+class Batch(NamedTuple):
+    """Some rows, of which the first have a known answer `y` from any tree that drew them.
+
+    For each tree, those of them that it left out are grouped afresh. The rest are grouped once.
+    """
+
+    y: Floats
+    known: Keyed
+    rest: Groups
+
+
+class Room(NamedTuple):
+    """What one thread writes in."""
+
+    course: Course
+    places: Integers
+    groups: Groups
+
+
+def new_room(batch: Batch, n_nodes: int) -> Room:
+    places = np.empty(len(batch.y), np.uint32)
+    return Room(new_course(n_nodes), places, new_groups(*batch.known.keys.shape))
+
+
+@kernel
+def walk_abreast(
+    splits: Splits,
+    value: Floats,
+    first_node: Integers,
+    batch: Batch,
+    room: Room,
+    reached: Reached,
+) -> None:
+    """Fill a line of `reached` for each tree that `first_node` bounds."""
+    for tree in range(len(first_node) - 1):
+        root, stop = first_node[tree], first_node[tree + 1]
+        leaves, values, left_out = lines_of(reached, tree)
+        lay_course(splits, root, stop, batch.known.column, room.course)
+        if len(leaves) or splits.left_categories.shape[1]:
+            note_nodes(root, stop, room.course)
+        if len(values):
+            note_values(value[root:stop], room.course)
+        n_unknown = _answer_known(batch, left_out, room.places, values)
+        n_groups = fill_groups(batch.known, room.places[:n_unknown], room.groups)
+        for groups in (Groups(room.groups.row[:n_groups], room.groups.keys[:n_groups]), batch.rest):
+            _run(splits.left_categories, room.course, groups, leaves, values)
+
+
+@step
+def _answer_known(batch: Batch, left_out: Integers, places: Integers, values: Floats) -> int:
+    """Answer `y` for all of those rows, and list the places of the ones to ask about after all."""
+    for row in range(len(batch.y)):
+        values[row] = batch.y[row]
+    n_listed = 0
+    for place in range(len(batch.y)):
+        places[np.uint64(n_listed)] = place
+        n_listed += left_out[batch.known.row[place]]
+    return n_listed
+
+
+@routine
+def _run(
+    left_categories: Integers, course: Course, groups: Groups, leaves: Integers, values: Floats
+) -> None:
+    # Each call is compiled apart, so trees without categories pay nothing for them.
+    if left_categories.shape[1]:
+        _run_groups(left_categories, course, groups, True, leaves, values)
+    else:
+        _run_groups(left_categories, course, groups, False, leaves, values)
+
+
+@step
+def _run_groups(
+    left_categories: Integers,
+    course: Course,
+    groups: Groups,
+    categories: bool,
+    leaves: Integers,
+    values: Floats,
+) -> None:
+    for group in range(len(groups.keys)):
+        track = Track(course, left_categories, categories, groups.keys[group])
+        at, before, total = AT_THE_ROOT, np.uint64(1), np.uint64(0)
+        # Every step but a leaf's is to a later slot, so the total stands still only at the end.
+        while total != before:
+            at = (
+                next_slot(track, at[0], 0), next_slot(track, at[1], 1),
+                next_slot(track, at[2], 2), next_slot(track, at[3], 3),
+                next_slot(track, at[4], 4), next_slot(track, at[5], 5),
+                next_slot(track, at[6], 6), next_slot(track, at[7], 7),
+                next_slot(track, at[8], 8), next_slot(track, at[9], 9),
+            )  # fmt: skip
+            before, total = total, at[0] + at[1] + at[2] + at[3] + at[4]
+            total += at[5] + at[6] + at[7] + at[8] + at[9]
+        if len(leaves):
+            for lane in range(LANES):
+                leaves[groups.row[group, lane]] = course.node[entry_of(at[lane])]
+        if len(values):
+            for lane in range(LANES):
+                values[groups.row[group, lane]] = course.value[entry_of(at[lane])]

@@ -11,7 +11,8 @@ from forest_core import cost
 from forest_core.arrays import Floats, Integers
 from forest_core.kernels.abreast import Batch, new_room, walk_abreast
 from forest_core.kernels.keys import Keyed, fill_groups, new_groups, new_keyed
-from forest_core.kernels.walker import Reached, add_leaves, new_reached, part_of, walk_together
+from forest_core.kernels.reached import Reached, new_reached, part_of
+from forest_core.kernels.walker import add_leaves, walk_together
 from forest_core.threads import in_parts, report_progress, running
 
 if TYPE_CHECKING:
@@ -22,7 +23,8 @@ BLOCK_VALUES, MOST_BLOCK_VALUES = 2**17, 2**22
 # The leaves found at once, before they are added up: a millisecond's work, which stays in cache.
 LEAVES_PER_RUN = 2**17
 FEWEST_ABREAST = 32
-# A tree with more nodes outgrows the cache, so it pays to send rows that are alike together.
+# A tree with more nodes outgrows the cache, so it pays to send rows that are alike together. With
+# one or two features it pays sooner, because such rows share most of their way down every tree.
 LARGE_TREE = 16384
 _NO_ROWS = np.empty(0)
 
@@ -40,7 +42,7 @@ class _Block:
         # Grouping a wide row afresh would cost more than sending it down a shallow tree.
         y = y if n_features < 2 * math.log2(n_nodes) else _NO_ROWS
         order = places = np.arange(n_rows, dtype=np.uint32)
-        if n_nodes > LARGE_TREE and n_trees >= 32:
+        if n_nodes > (LARGE_TREE if n_features > 2 else LARGE_TREE / 4) and n_trees >= 32:
             leaves = self.walk(0, new_reached(1, n_rows)).leaves[0]
             order = (leaves + (places >= len(y)) * 2**32).argsort().astype(np.uint32)
         is_category = np.array([bool(feature.categories) for feature in model.data.features])
@@ -76,10 +78,11 @@ class Walk:
         *,
         leaves: bool = False,
         values: bool = False,
+        votes: bool = False,
         count_draws: Callable[[range], Integers] | None = None,
     ) -> None:
         n_drawable = model.data.n_rows if count_draws else 0
-        self._widths = len(rows) * leaves, len(rows) * values, n_drawable
+        self._widths = len(rows) * leaves, len(rows) * values, len(rows) * votes, n_drawable
         self._count_draws = count_draws
         self._seconds_per_tree = _seconds(model, rows) / model.n_trees
         recalled = count_draws and not leaves and model.recalls_its_samples

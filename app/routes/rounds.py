@@ -27,7 +27,7 @@ from app.tables.split import hold_out_groups, hold_out_rows
 from app.work import Cost
 from forest_core.analysis.rounds import loss_by_round, require_boosting, usual_loss, waterfall
 from forest_core.analysis.staged import count_rounds
-from forest_core.analysis.tally import Loss
+from forest_core.analysis.standings import Loss
 from forest_core.coding import decode_row
 
 router = APIRouter(tags=["Boosting"])

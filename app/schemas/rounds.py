@@ -11,7 +11,7 @@ from app.schemas.maps import PackedMap, pack_map
 from app.schemas.verdicts import Decision
 from forest_core.analysis.boosting import residuals_after, weights_after
 from forest_core.analysis.staged import count_rounds
-from forest_core.analysis.tally import Loss
+from forest_core.analysis.standings import Loss
 from forest_core.errors import ForestError
 from forest_core.kernels.painter import Grid
 from forest_core.model import Model

@@ -6,7 +6,8 @@ import numpy as np
 
 from forest_core.analysis.runs import reach_in_runs
 from forest_core.analysis.staged import leaf_terms
-from forest_core.analysis.tally import Loss, Tally
+from forest_core.analysis.standings import Loss
+from forest_core.analysis.tally import Tally
 from forest_core.arrays import Floats
 from forest_core.dataset import Dataset
 from forest_core.errors import ForestError

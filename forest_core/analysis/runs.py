@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from contextvars import copy_context
 from functools import partial
 
+from forest_core.analysis.standings import votes_fit_in_bytes
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.walker import Reached
+from forest_core.kernels.reached import Reached
 from forest_core.model import Model
 from forest_core.threads import report_progress, running
 from forest_core.walking import Walk
@@ -26,8 +27,11 @@ def reach_in_runs(
     model: Model, rows: Floats, count_draws: Callable[[range], Integers] | None = None
 ) -> Iterator[Reached]:
     """What a tally needs of each run of trees. Progress is reported over all of the runs."""
-    callers, leaves = copy_context(), model.combine == "shares"
-    walk = Walk(model, rows, model.n_trees, leaves=leaves, values=True, count_draws=count_draws)
+    callers, leaves, votes = copy_context(), model.combine == "shares", votes_fit_in_bytes(model)
+    walk = Walk(
+        model, rows, model.n_trees,
+        leaves=leaves, values=not votes, votes=votes, count_draws=count_draws,
+    )  # fmt: skip
 
     def report(trees: range, fraction: float) -> None:
         # A context is entered by one thread at a time, hence the copy.
@@ -41,4 +45,6 @@ def reach_in_runs(
 
 def reach_at_once(model: Model, rows: Floats) -> Reached:
     """Every tree's leaves and their values, for a few rows."""
-    return Walk(model, rows, model.n_trees, leaves=True, values=True).reach(range(model.n_trees))
+    votes = votes_fit_in_bytes(model)
+    walk = Walk(model, rows, model.n_trees, leaves=True, values=True, votes=votes)
+    return walk.reach(range(model.n_trees))

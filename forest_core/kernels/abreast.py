@@ -22,8 +22,10 @@ from forest_core.kernels.course import (
 )
 from forest_core.kernels.keys import LANES, Groups, Keyed, fill_groups, new_groups
 from forest_core.kernels.layout import Splits
-from forest_core.kernels.walker import Reached, lines_of
+from forest_core.kernels.reached import Line, Reached, line_of
 
+# Few enough to be still in the nearest cache when they are sent.
+REGROUPED_AT_ONCE = 8 * LANES
 AT_THE_ROOT: Any = (np.uint64(0),) * LANES
 
 
@@ -48,7 +50,9 @@ class Room(NamedTuple):
 
 def new_room(batch: Batch, n_nodes: int) -> Room:
     places = np.empty(len(batch.y), np.uint32)
-    return Room(new_course(n_nodes), places, new_groups(*batch.known.keys.shape))
+    return Room(
+        new_course(n_nodes), places, new_groups(REGROUPED_AT_ONCE, batch.known.keys.shape[1])
+    )
 
 
 @kernel
@@ -63,39 +67,42 @@ def walk_abreast(
     """Fill a line of `reached` for each tree that `first_node` bounds."""
     for tree in range(len(first_node) - 1):
         root, stop = first_node[tree], first_node[tree + 1]
-        leaves, values, left_out = lines_of(reached, tree)
+        line = line_of(reached, tree)
         lay_course(splits, root, stop, batch.known.column, room.course)
-        if len(leaves) or splits.left_categories.shape[1]:
+        if len(line.leaves) or splits.left_categories.shape[1]:
             note_nodes(root, stop, room.course)
-        if len(values):
+        if len(line.values) or len(line.votes):
             note_values(value[root:stop], room.course)
-        n_unknown = _answer_known(batch, left_out, room.places, values)
-        n_groups = fill_groups(batch.known, room.places[:n_unknown], room.groups)
-        for groups in (Groups(room.groups.row[:n_groups], room.groups.keys[:n_groups]), batch.rest):
-            _run(splits.left_categories, room.course, groups, leaves, values)
+        n_unknown = _answer_known(batch, line, room.places)
+        for first in range(0, n_unknown, room.groups.row.size):
+            places = room.places[first : min(first + room.groups.row.size, n_unknown)]
+            n_groups = fill_groups(batch.known, places, room.groups)
+            groups = Groups(room.groups.row[:n_groups], room.groups.keys[:n_groups])
+            _run(splits.left_categories, room.course, groups, line)
+        _run(splits.left_categories, room.course, batch.rest, line)
 
 
 @step
-def _answer_known(batch: Batch, left_out: Integers, places: Integers, values: Floats) -> int:
+def _answer_known(batch: Batch, line: Line, places: Integers) -> int:
     """Answer `y` for all of those rows, and list the places of the ones to ask about after all."""
-    for row in range(len(batch.y)):
-        values[row] = batch.y[row]
+    for row in range(min(len(batch.y), len(line.values))):
+        line.values[row] = batch.y[row]
+    for row in range(min(len(batch.y), len(line.votes))):
+        line.votes[row] = np.int32(batch.y[row])
     n_listed = 0
     for place in range(len(batch.y)):
         places[np.uint64(n_listed)] = place
-        n_listed += left_out[batch.known.row[place]]
+        n_listed += line.left_out[batch.known.row[place]]
     return n_listed
 
 
 @routine
-def _run(
-    left_categories: Integers, course: Course, groups: Groups, leaves: Integers, values: Floats
-) -> None:
+def _run(left_categories: Integers, course: Course, groups: Groups, line: Line) -> None:
     # Each call is compiled apart, so trees without categories pay nothing for them.
     if left_categories.shape[1]:
-        _run_groups(left_categories, course, groups, True, leaves, values)
+        _run_groups(left_categories, course, groups, True, line)
     else:
-        _run_groups(left_categories, course, groups, False, leaves, values)
+        _run_groups(left_categories, course, groups, False, line)
 
 
 @step
@@ -104,8 +111,7 @@ def _run_groups(
     course: Course,
     groups: Groups,
     categories: bool,
-    leaves: Integers,
-    values: Floats,
+    line: Line,
 ) -> None:
     for group in range(len(groups.keys)):
         track = Track(course, left_categories, categories, groups.keys[group])
@@ -121,9 +127,12 @@ def _run_groups(
             )  # fmt: skip
             before, total = total, at[0] + at[1] + at[2] + at[3] + at[4]
             total += at[5] + at[6] + at[7] + at[8] + at[9]
-        if len(leaves):
+        if len(line.leaves):
             for lane in range(LANES):
-                leaves[groups.row[group, lane]] = course.node[entry_of(at[lane])]
-        if len(values):
+                line.leaves[groups.row[group, lane]] = course.node[entry_of(at[lane])]
+        if len(line.values):
             for lane in range(LANES):
-                values[groups.row[group, lane]] = course.value[entry_of(at[lane])]
+                line.values[groups.row[group, lane]] = course.value[entry_of(at[lane])]
+        if len(line.votes):
+            for lane in range(LANES):
+                line.votes[groups.row[group, lane]] = np.int32(course.value[entry_of(at[lane])])

@@ -8,12 +8,12 @@ import numpy as np
 from forest_core.arrays import Floats, Integers
 from forest_core.kernels.compiling import kernel, step
 from forest_core.kernels.layout import Terms
-from forest_core.kernels.walker import Reached, add_leaf, lines_of
+from forest_core.kernels.reached import Reached, line_of
+from forest_core.kernels.walker import add_leaf
 
 # How a row's totals become its prediction. Only SHARES needs the leaves and their terms; the rest
-# need the leaves' values. MAJORITY is VOTES on two classes, where the second's total tells all.
-# ALONE keeps no totals: the prediction is the latest tree's own.
-VOTES, SHARES, MAJORITY, MEAN, SUM, SIGN, LARGEST, ALONE = range(8)
+# need the leaves' values. ALONE keeps no totals: the prediction is the latest tree's own.
+VOTES, SHARES, MEAN, SUM, SIGN, LARGEST, ALONE = range(7)
 MISTAKES, SQUARED_ERROR, LOG_LOSS = range(3)
 
 # That of a score of one machine epsilon, where scikit-learn stops too.
@@ -41,8 +41,10 @@ class Standing(NamedTuple):
 
     totals: Floats  # (n_columns, n_rows)
     weight: Floats  # of the trees that have been counted
-    leader: Integers  # the class that is ahead, under VOTES and SHARES
+    leader: Floats  # the class that is ahead, under VOTES and SHARES
+    leading: Floats  # its total
     prediction: Floats  # a class position or a number; NaN until a tree is counted
+    room: Floats  # to work in
 
 
 class _Line(NamedTuple):
@@ -59,7 +61,6 @@ class Targets(NamedTuple):
     loss: int
     distance: Floats  # from near the mean of `y`, so that an offset does not drown its spread
     spread: Floats  # the sum of `distance`, and of its squares
-    room: Floats  # an entry per row
 
 
 @kernel
@@ -72,7 +73,7 @@ def score_rounds(
     targets' distances and of the squares of those.
     """
     for tree in range(len(ballots.weight)):
-        leaves, values, left_out = lines_of(ballots.reached, tree)
+        leaves, values, _, left_out = line_of(ballots.reached, tree)
         counted = left_out if rule.out_of_bag else ballots.ones
         line = _Line(leaves, values, counted, ballots.weight[tree])
         _add_tree(rule, ballots.terms, line, tree % rule.trees_per_round, standing)
@@ -80,8 +81,8 @@ def score_rounds(
             continue
         its_sums = sums[tree // rule.trees_per_round]
         # With its kind spelled out, a call is compiled apart and takes several rows at once.
-        if rule.kind == MAJORITY:
-            _add_losses(MAJORITY, rule.tie, line, standing, targets, its_sums)
+        if rule.kind <= SHARES:
+            _add_losses(VOTES, rule.tie, line, standing, targets, its_sums)
         elif rule.kind == MEAN:
             _add_losses(MEAN, rule.tie, line, standing, targets, its_sums)
         elif rule.kind == ALONE:
@@ -96,7 +97,7 @@ def score_rounds(
 @step
 def _add_tree(rule: Rule, terms: Terms, line: _Line, column: int, standing: Standing) -> None:
     """Which rows count is a coin toss, so one that does not has 0 added, and is not skipped."""
-    totals, weight = standing.totals, standing.weight
+    totals, weight, room = standing.totals, standing.weight, standing.room
     if rule.kind == SHARES:
         for row in range(len(weight)):
             if line.counted[row]:
@@ -104,32 +105,36 @@ def _add_tree(rule: Rule, terms: Terms, line: _Line, column: int, standing: Stan
                 weight[row] += 1
     elif rule.kind == VOTES:
         for row in range(len(weight)):
-            label = np.uint32(line.values[row])
-            totals[label, row] += line.weight * line.counted[row]
-            weight[row] += line.weight * line.counted[row]
-            _challenge(rule.tie, label, standing, row)
-    elif rule.kind != ALONE:
-        total = totals[1 if rule.kind == MAJORITY else column]
+            room[row] = line.weight * line.counted[row]
+            weight[row] += room[row]
         for row in range(len(weight)):
-            total[row] += line.weight * line.counted[row] * line.values[row]
-            weight[row] += line.weight * line.counted[row]
+            label = np.uint32(line.values[row])
+            room[row] = totals[label, row] = totals[label, row] + room[row]
+        for row in range(len(weight)):
+            _challenge(rule.tie, line.values[row], room[row], standing, row)
+    elif rule.kind != ALONE:
+        total = totals[column]
+        for row in range(len(weight)):
+            total[row] += line.counted[row] * line.values[row]
+            weight[row] += line.counted[row]
 
 
 @step
 def _add_shares(terms: Terms, leaf: int, tie: float, standing: Standing, row: int) -> None:
     add_leaf(terms, leaf, standing.totals[:, row])
     for term in range(terms.first[leaf], terms.first[leaf + 1]):
-        _challenge(tie, np.uint32(terms.column[term]), standing, row)
+        label = terms.column[term]
+        _challenge(tie, float(label), standing.totals[label, row], standing, row)
 
 
 @step
-def _challenge(tie: float, label: Any, standing: Standing, row: int) -> None:
+def _challenge(tie: float, label: float, total: float, standing: Standing, row: int) -> None:
     """Votes only add up, so only a class that was just added to can take the lead."""
-    leader = standing.leader[row]
-    lead = standing.totals[label, row] - standing.totals[leader, row]
-    margin = tie * standing.totals[leader, row]
-    takes_lead = (lead > margin) | ((lead >= -margin) & (label < leader))
-    standing.leader[row] = label if takes_lead else leader
+    leader, leading = standing.leader[row], standing.leading[row]
+    lead, margin = total - leading, tie * leading
+    leads = (lead > margin) | ((lead >= -margin) & (label <= leader))
+    standing.leader[row] = label if leads else leader
+    standing.leading[row] = total if leads else leading
 
 
 @step
@@ -139,9 +144,6 @@ def _predict(kind: int, tie: float, line: _Line, standing: Standing, row: int) -
         return line.values[row] + (0.0 if line.counted[row] else np.nan)
     if kind == MEAN:
         return totals[0, row] / weight  # with no tree this is 0 / 0, so NaN
-    if kind == MAJORITY:
-        against = weight - totals[1, row]
-        return (totals[1, row] - against > tie * against) + (0.0 if weight else np.nan)
     if kind == SUM:
         return totals[0, row]
     if kind == SIGN:
@@ -175,8 +177,8 @@ def _add_losses(
         for row in range(len(y)):
             miss = _predict(kind, tie, line, standing, row) - y[row]
             n_rows += not np.isnan(miss)
-            targets.room[row] = 0.0 if np.isnan(miss) else miss * miss
-        loss = _fold(targets.room)
+            standing.room[row] = 0.0 if np.isnan(miss) else miss * miss
+        loss = _fold(standing.room)
         if n_rows < len(y):
             total = squares = 0.0
             for row in range(len(y)):

@@ -1,40 +1,13 @@
 """Sending rows down trees."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
 from forest_core.kernels.compiling import kernel, step
 from forest_core.kernels.layout import LEAF, Splits, Terms, goes_left
-
-
-class Reached(NamedTuple):
-    """Where some trees send some rows. An array has no columns if it is not wanted."""
-
-    leaves: Integers  # (n_trees, n_rows) positions in the node arrays
-    values: Floats  # (n_trees, n_rows) the values of those leaves
-    # (n_trees, n_training_rows) 1 where a tree never drew a row. Booleans would be branched on.
-    left_out: Integers
-    first_row: int = 0  # the column of the first of the rows in hand
-
-
-def new_reached(n_trees: int, n_leaves: int, n_values: int = 0, n_left_out: int = 0) -> Reached:
-    return Reached(
-        np.empty((n_trees, n_leaves), np.uint32),
-        np.empty((n_trees, n_values)),
-        np.empty((n_trees, n_left_out), np.uint8),
-    )
-
-
-def part_of(reached: Reached, trees: slice, first_row: int = 0) -> Reached:
-    return Reached(reached.leaves[trees], reached.values[trees], reached.left_out[trees], first_row)
-
-
-@step
-def lines_of(reached: Reached, tree: int) -> tuple[Integers, Floats, Integers]:
-    leaves, values, left_out, first = reached
-    return leaves[tree, first:], values[tree, first:], left_out[tree, first:]
+from forest_core.kernels.reached import Reached, line_of
 
 
 @step
@@ -88,11 +61,13 @@ def walk_together(
             at[row], walking[row] = first_node[tree], row
         if splits.feature[first_node[tree]] != LEAF:
             descend_together(splits, X, at, walking)
-        leaves, values, _ = lines_of(reached, tree)
+        leaves, values, votes, _ = line_of(reached, tree)
         for row in range(min(len(X), len(leaves))):
             leaves[row] = at[row]
         for row in range(min(len(X), len(values))):
             values[row] = value[at[row]]
+        for row in range(min(len(X), len(votes))):
+            votes[row] = value[at[row]]
 
 
 @step

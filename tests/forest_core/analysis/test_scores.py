@@ -100,7 +100,7 @@ def plain_curves(model, test):
     ]
 
 
-@pytest.mark.parametrize("n_classes", [0, 2, 4])
+@pytest.mark.parametrize("n_classes", [0, 2, 4, 12, 300])
 @pytest.mark.parametrize("rows", ["distinct", "in blocks", "gaps and categories", "conflicting"])
 def test_rows_that_a_tree_drew_score_as_if_they_were_sent_down_it(n_classes, rows, monkeypatch):
     random = np.random.default_rng(n_classes)

@@ -12,16 +12,25 @@ from typing import Any
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
+from benchmarks import tables
 from benchmarks.harness import THREADS, Result, best_ms
 from forest_core.analysis.metrics import metric_name, score
 from forest_core.analysis.scores import scores
 from forest_core.arrays import Floats
+from forest_core.coding import make_dataset
 from forest_core.dataset import Dataset
 from forest_core.examples import EXAMPLES
-from forest_core.settings import Settings
+from forest_core.settings import Settings, resolve_settings
 from forest_core.training import fit
 
-CASES = (("xor", None), ("breast-cancer", None), ("signal-noise", 5000), ("linear", 5000))
+EXAMPLE_SIZES = (
+    ("xor", None),
+    ("breast-cancer", None),
+    ("signal-noise", 5000),
+    ("linear", 5000),
+    ("blobs", 5000),
+    ("sine", 10_000),
+)
 
 
 def their_forest(train: Dataset, settings: Settings) -> Any:
@@ -88,8 +97,11 @@ def compare(name: str, train: Dataset, test: Dataset, settings: Settings) -> Ite
 
 
 def run() -> Iterator[Result]:
-    for name, n_rows in CASES:
+    for name, n_rows in EXAMPLE_SIZES:
         example = EXAMPLES[name].regenerated(n_rows=n_rows) if n_rows else EXAMPLES[name]
         train, test = example.load()
         assert test is not None
         yield from compare(name, train, test, example.settings(train, {}))
+    table, is_training = make_dataset(*tables.classes(62_500, 20)), np.arange(62_500) < 50_000
+    train, test = table.take(is_training), table.take(~is_training)
+    yield from compare("table", train, test, resolve_settings(train, {}))

@@ -18,6 +18,7 @@ from numba import config
 from forest_core.arrays import Floats
 
 THREADS: int = config.NUMBA_NUM_THREADS
+TURNS = 4
 
 
 class Result(NamedTuple):
@@ -36,19 +37,27 @@ class Result(NamedTuple):
 
 
 def best_ms(*jobs: Callable[[], object], seconds: float = 1.5) -> list[float]:
-    """Each job's best time over about `seconds`, and over several runs unless it is slow."""
-    return [_best_ms(job, seconds) for job in jobs]
+    """Each job's best time over about `seconds`, and over several runs unless it is slow.
+
+    Jobs take turns, so that a busy spell on the machine falls on all of them alike.
+    """
+    all_times: list[list[float]] = [[] for _ in jobs]
+    for turn in range(1, TURNS + 1):
+        for job, times in zip(jobs, all_times, strict=True):
+            if sum(times) < 4 * seconds:
+                _take_turn(job, times, seconds * turn / TURNS)
+    return [1000 * min(times) for times in all_times]
 
 
-def _best_ms(job: Callable[[], object], seconds: float) -> float:
-    times: list[float] = []
+def _take_turn(job: Callable[[], object], times: list[float], total_seconds: float) -> None:
     # Threads of the previous library may still be spinning in wait for more work.
     time.sleep(0.1)
-    while sum(times) < seconds or (len(times) < 4 and sum(times) < 4 * seconds):
+    while True:
         started = time.perf_counter()
         job()
         times.append(time.perf_counter() - started)
-    return 1000 * min(times)
+        if sum(times) >= total_seconds:
+            return
 
 
 class Server(NamedTuple):

@@ -78,6 +78,8 @@ def shapes() -> Iterator[Shape]:
     yield _generated(5000, 8)
     yield _generated(50_000, 20)
     yield _generated(5000, 8, 0)
+    yield _generated(5000, 4, 0)
+    yield _generated(50_000, 12, 0)
     yield _generated(500, 2000)
     yield _generated(200_000, 4)
     yield _generated(10_000, 16, 50)

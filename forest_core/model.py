@@ -21,7 +21,7 @@ from forest_core.sampling import count_draws
 from forest_core.settings import BOOSTING, MODEL_SETTINGS, Settings
 from forest_core.tree import Tree
 from forest_core.trees import Trees
-from forest_core.walking import Walk, sum_terms
+from forest_core.walking import reach_leaves, sum_terms
 
 Combine = Literal["vote", "shares", "mean", "sum", "weighted_vote"]
 
@@ -184,8 +184,7 @@ class Model:
 
     def leaves(self, rows: Floats, trees: range | None = None) -> Integers:
         """(n_trees, n_rows): the leaf that each row reaches, as a position in `trees.nodes`."""
-        trees = range(self.n_trees) if trees is None else trees
-        return Walk(self, rows, len(trees), leaves=True).reach(trees).leaves
+        return reach_leaves(self, rows, range(self.n_trees) if trees is None else trees)
 
     def finish(self, totals: Floats, axis: int = -1) -> Floats:
         """From totals, with their columns along `axis`, to class fractions or one number."""

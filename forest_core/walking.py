@@ -112,6 +112,12 @@ class Walk:
         return reached
 
 
+def reach_leaves(model: "Model", rows: Floats, trees: range) -> Integers:
+    if len(rows) == 1:  # the query, for which planning would take longer than the walk
+        return _Block(model, rows, len(trees)).walk(trees.start, new_reached(len(trees), 1)).leaves
+    return Walk(model, rows, len(trees), leaves=True).reach(trees).leaves
+
+
 def sum_terms(model: "Model", rows: Floats) -> Floats:
     totals, terms = np.tile(model.start, (len(rows), 1)), model.terms
 

@@ -13,7 +13,7 @@ from forest_core.kernels.layout import (
     TOO_SMALL,
     Plot,
 )
-from forest_core.kernels.splitter import choose_split, record_split
+from forest_core.kernels.splitter import choose_split, record_split, set_thresholds
 from forest_core.kernels.stream import draw_sample, open_stream
 from forest_core.kernels.summary import summarise, target_scale
 from forest_core.kernels.workspace import Limits, Sample, Summary, Workspace
@@ -30,7 +30,7 @@ def grow_tree(
 
     Afterwards `work.rows` holds the sampled rows leaf by leaf, in the order of the leaves.
     """
-    scale = target_scale(sample)
+    scale, n_cuts = target_scale(sample), 0
     n_pending = _push(work, 0, 0, _list_sampled_rows(sample, work), 0, NO_PARENT)
     while n_pending:
         n_pending -= 1
@@ -47,12 +47,22 @@ def grow_tree(
                 n_left, weight_left = _partition(rows, work)
                 left, right, middle = rows[:n_left], rows[n_left:], start + n_left
                 heavier_left = 2 * weight_left >= node.weight
-                record_split(choice, left, right, heavier_left, ranking, plot.splits, index)
+                n_cuts += record_split(
+                    choice,
+                    left,
+                    right,
+                    heavier_left,
+                    ranking,
+                    plot.splits,
+                    index,
+                    work.cuts[n_cuts],
+                )
                 n_pending = _push(work, n_pending, middle, stop, depth + 1, index)
                 n_pending = _push(work, n_pending, start, middle, depth + 1, NO_PARENT)
                 continue
             stopped = NO_GAIN
         _record_leaf(node, stopped, work, plot, index)
+    set_thresholds(work.cuts[:n_cuts], ranking, plot.splits)
     return state
 
 

@@ -197,10 +197,13 @@ def record_split(
     ranking: Ranking,
     splits: Splits,
     index: int,
-) -> None:
-    """A missing value or a category that the node never saw goes with the heavier child."""
+    cut: Integers,
+) -> bool:
+    """A missing value or a category that the node never saw goes with the heavier child.
+
+    Gives whether the threshold is left to `set_thresholds`, with `cut` filled in for it.
+    """
     feature, missing = choice.feature, missing_level(ranking, choice.feature)
-    values = ranking.values[ranking.first_value[feature] :]
     splits.feature[index] = feature
     splits.missing_left[index] = choice.missing_first if choice.has_missing else heavier_left
     if ranking.is_category[feature]:
@@ -213,7 +216,18 @@ def record_split(
     elif choice.first_right == missing:
         splits.threshold[index] = np.inf
     else:
-        splits.threshold[index] = midpoint(values[choice.last_left], values[choice.first_right])
+        first = ranking.first_value[feature]
+        cut[0], cut[1], cut[2] = index, first + choice.last_left, first + choice.first_right
+        return True
+    return False
+
+
+@step
+def set_thresholds(cuts: Integers, ranking: Ranking, splits: Splits) -> None:
+    """For a whole tree at once: the values lie far apart, and here many can be fetched together."""
+    for index in range(len(cuts)):
+        node, low, high = cuts[index, 0], cuts[index, 1], cuts[index, 2]
+        splits.threshold[node] = midpoint(ranking.values[low], ranking.values[high])
 
 
 @step

@@ -49,6 +49,8 @@ class Workspace(NamedTuple):
     rows: Integers  # the sampled rows, of which each node is a run
     pending: Integers  # the stack of nodes to grow: start, stop, depth, parent
     features: Integers
+    # For each split on a number so far: its node, and where in `Ranking.values` its two sides are.
+    cuts: Integers
     # One entry for each row of the current node.
     weight: Floats
     amount: Floats
@@ -77,6 +79,7 @@ def new_workspace(ranking: Ranking, n_classes: int) -> Workspace:
         rows=np.empty(n_rows + 1, np.uint32),
         pending=np.empty((n_rows + 1, 4), np.int64),
         features=np.empty(n_features, np.uint32),
+        cuts=np.empty((n_rows, 3), np.int64),
         weight=np.empty(n_rows),
         amount=np.empty(n_rows),
         label=np.empty(n_rows, np.uint32),

@@ -168,16 +168,19 @@ def _interactive() -> Iterator[Result]:
         yield Result("xor: train + 200 x 200 map", our_ms, name, their_ms, target)
 
 
-def _timed(shape: Shape, fit: Callable[[], Predictor]) -> tuple[float, str]:
-    """The best time, and the held-out score where there are rows for it."""
-    fitted: list[Predictor] = []
+def _timed(shape: Shape, fits: dict[str, Callable[[], Predictor]]) -> dict[str, tuple[float, str]]:
+    """Each one's best time, and its held-out score where there are rows for it."""
+    fitted: dict[str, Predictor] = {}
 
-    def job() -> None:
-        fitted.clear()
-        fitted.append(fit())
+    def job(name: str) -> None:
+        fitted.pop(name, None)
+        fitted[name] = fits[name]()
 
-    (milliseconds,) = best_ms(job, seconds=1)
-    return milliseconds, f"{shape.score(fitted[0]):.3f}" if len(shape.y_test) else ""
+    times = best_ms(*(partial(job, name) for name in fits))
+    return {
+        name: (milliseconds, f"{shape.score(fitted[name]):.3f}" if len(shape.y_test) else "")
+        for name, milliseconds in zip(fits, times, strict=True)
+    }
 
 
 def run() -> Iterator[Result]:
@@ -186,9 +189,9 @@ def run() -> Iterator[Result]:
     yield from _interactive()
     targets = {"scikit-learn": 5, "YDF": 3}
     for shape in shapes():
-        our_ms, our_score = _timed(shape, _ours(shape))
-        for name, fit in _peers(shape).items():
-            their_ms, score = _timed(shape, fit)
+        timed = _timed(shape, {"ours": _ours(shape), **_peers(shape)})
+        our_ms, our_score = timed.pop("ours")
+        for name, (their_ms, score) in timed.items():
             note = score and f"test score {our_score} against {score}"
             yield Result(
                 f"train {shape.name}", our_ms, name, their_ms, targets.get(name, 2), note=note

@@ -9,8 +9,8 @@ import numpy as np
 
 from forest_core import cost
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.abreast import Batch, new_room, walk_abreast
-from forest_core.kernels.keys import Keyed, fill_groups, new_groups, new_keyed
+from forest_core.kernels.abreast import Batch, new_batch, new_room, walk_abreast
+from forest_core.kernels.keys import new_keyed
 from forest_core.kernels.reached import Reached, new_reached, part_of
 from forest_core.kernels.walker import add_leaves, walk_together
 from forest_core.threads import in_parts, report_progress, running
@@ -41,16 +41,13 @@ class _Block:
             return
         # Grouping a wide row afresh would cost more than sending it down a shallow tree.
         y = y if n_features < 2 * math.log2(n_nodes) else _NO_ROWS
-        order = places = np.arange(n_rows, dtype=np.uint32)
-        if n_nodes > (LARGE_TREE if n_features > 2 else LARGE_TREE / 4) and n_trees >= 32:
-            leaves = self.walk(0, new_reached(1, n_rows)).leaves[0]
-            order = (leaves + (places >= len(y)) * 2**32).argsort().astype(np.uint32)
         is_category = np.array([bool(feature.categories) for feature in model.data.features])
-        keyed = new_keyed(rows, order, is_category)
-        rest = new_groups(n_rows - len(y), keyed.keys.shape[1])
-        fill_groups(keyed, places[len(y) :], rest)
-        known = Keyed(order[: len(y)], keyed.keys[: len(y)].copy(), keyed.column)
-        self._batch = Batch(y, known, rest)
+        order = np.arange(n_rows, dtype=np.uint32)
+        if n_nodes > (LARGE_TREE if n_features > 2 else LARGE_TREE / 4) and n_trees >= 32:
+            self._batch = new_batch(new_keyed(rows, order, is_category), _NO_ROWS)
+            leaves = self.walk(0, new_reached(1, n_rows)).leaves[0]
+            order = np.hstack([leaves[: len(y)].argsort(), len(y) + leaves[len(y) :].argsort()])
+        self._batch = new_batch(new_keyed(rows, order.astype(np.uint32), is_category), y)
 
     def walk(self, first_tree: int, reached: Reached) -> Reached:
         """Fill in the rows' columns, for as many trees as `reached` has lines."""

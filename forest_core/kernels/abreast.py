@@ -48,6 +48,13 @@ class Room(NamedTuple):
     groups: Groups
 
 
+def new_batch(keyed: Keyed, y: Floats) -> Batch:
+    n_rows, n_columns = keyed.keys.shape
+    rest = new_groups(n_rows - len(y), n_columns)
+    fill_groups(keyed, np.arange(len(y), n_rows, dtype=np.uint32), rest)
+    return Batch(y, Keyed(keyed.row[: len(y)], keyed.keys[: len(y)].copy(), keyed.column), rest)
+
+
 def new_room(batch: Batch, n_nodes: int) -> Room:
     places = np.empty(len(batch.y), np.uint32)
     return Room(

@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 # Below the first, handing work to another thread costs more than it saves. Below the second, so
 # does cutting a thread's share further. The third is about how long a cancelled job may run on.
 SMALLEST_SHARE_SECONDS = 0.0002
-SMALLEST_PART_SECONDS = 0.004
+SMALLEST_PART_SECONDS = 0.002
 PART_SECONDS = 0.03
 
 

@@ -20,9 +20,10 @@ if TYPE_CHECKING:
 
 # A block is the rows that go down a tree together: few enough values to stay in cache.
 BLOCK_VALUES, MOST_BLOCK_VALUES = 2**17, 2**22
-# The leaves found at once, before they are added up: a millisecond's work, which stays in cache.
-LEAVES_PER_RUN = 2**17
+# A cell is one tree and one row. This many are a millisecond's work.
+CELLS_IN_CACHE = 2**17
 FEWEST_ABREAST = 32
+ABREAST_SPEED = 4  # at least, as a multiple of what `cost` reckons with
 # A tree with more nodes outgrows the cache, so it pays to send rows that are alike together. With
 # one or two features it pays sooner, because such rows share most of their way down every tree.
 LARGE_TREE = 16384
@@ -48,6 +49,10 @@ class _Block:
             leaves = self.walk(0, new_reached(1, n_rows)).leaves[0]
             order = np.hstack([leaves[: len(y)].argsort(), len(y) + leaves[len(y) :].argsort()])
         self._batch = new_batch(new_keyed(rows, order.astype(np.uint32), is_category), y)
+
+    @property
+    def goes_abreast(self) -> bool:
+        return self._batch is not None
 
     def walk(self, first_tree: int, reached: Reached) -> Reached:
         """Fill in the rows' columns, for as many trees as `reached` has lines."""
@@ -81,7 +86,6 @@ class Walk:
         n_drawable = model.data.n_rows if count_draws else 0
         self._widths = len(rows) * leaves, len(rows) * values, len(rows) * votes, n_drawable
         self._count_draws = count_draws
-        self._seconds_per_tree = _seconds(model, rows) / model.n_trees
         recalled = count_draws and not leaves and model.recalls_its_samples
         y, blocks = model.data.y if recalled else _NO_ROWS, _blocks(model, range(len(rows)))
 
@@ -94,6 +98,9 @@ class Walk:
         with running():  # too brief to have progress of its own
             parts = in_parts(len(blocks), 3e-9 * rows.size * (len(blocks) > 1), prepare)
         self._blocks = [block for part in parts for block in part]
+        # Parts as long as they may be keep a block in cache for more trees.
+        speed = ABREAST_SPEED if all(block.goes_abreast for _, block in self._blocks) else 1
+        self._seconds_per_tree = _seconds(model, rows) / model.n_trees / speed
 
     def reach(self, trees: range) -> Reached:
         reached = new_reached(len(trees), *self._widths)
@@ -101,7 +108,7 @@ class Walk:
         def walk(part: range) -> None:
             lines = slice(part.start, part.stop)
             if self._count_draws:
-                np.equal(self._count_draws(trees[lines]), 0, out=reached.left_out[lines].view(bool))
+                _note_left_out(self._count_draws, trees[lines], reached.left_out[lines])
             for first_row, block in self._blocks:
                 block.walk(trees[lines].start, part_of(reached, lines, first_row))
 
@@ -121,7 +128,7 @@ def sum_terms(model: "Model", rows: Floats) -> Floats:
     def add_up(part: range) -> None:
         for these in _blocks(model, part):
             block, n_rows = _Block(model, rows[these], model.n_trees), these.stop - these.start
-            run = min(model.n_trees, math.ceil(LEAVES_PER_RUN / n_rows))
+            run = min(model.n_trees, math.ceil(CELLS_IN_CACHE / n_rows))
             for first in range(0, model.n_trees, run):
                 report_progress(first / model.n_trees)
                 reached = new_reached(min(run, model.n_trees - first), n_rows)
@@ -129,6 +136,15 @@ def sum_terms(model: "Model", rows: Floats) -> Floats:
 
     in_parts(len(rows), _seconds(model, rows), add_up, _rows_per_block(model))
     return totals
+
+
+def _note_left_out(
+    count_draws: Callable[[range], Integers], trees: range, left_out: Integers
+) -> None:
+    run = math.ceil(CELLS_IN_CACHE / left_out.shape[1])
+    for first in range(0, len(trees), run):
+        lines = slice(first, first + run)
+        np.equal(count_draws(trees[lines]), 0, out=left_out[lines].view(bool))
 
 
 def _seconds(model: "Model", rows: Floats) -> float:

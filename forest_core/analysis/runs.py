@@ -1,5 +1,6 @@
 """Sending rows down a model a run of trees at a time, so that trees x rows is never held whole."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextvars import copy_context
 from functools import partial
@@ -37,7 +38,8 @@ def reach_in_runs(
         # A context is entered by one thread at a time, hence the copy.
         callers.copy().run(report_progress, (trees.start + fraction * len(trees)) / model.n_trees)
 
-    for trees in runs_of_trees(model, len(rows)):
+    # A vote and its flag take a quarter of the room of a value.
+    for trees in runs_of_trees(model, math.ceil(len(rows) / (4 if votes else 1))):
         with running(on_progress=partial(report, trees)):
             reached = walk.reach(trees)
         yield reached

@@ -40,7 +40,7 @@ def their_score(data, y, predictions):
 
 @pytest.fixture
 def short_runs(monkeypatch):
-    monkeypatch.setattr(runs, "CELLS_PER_RUN", 2000)
+    monkeypatch.setattr(runs, "CELLS_PER_RUN", 450)
 
 
 @pytest.mark.usefixtures("short_runs")
@@ -109,6 +109,7 @@ def test_rows_that_a_tree_drew_score_as_if_they_were_sent_down_it(n_classes, row
     if rows == "in blocks":
         monkeypatch.setattr(walking, "MOST_BLOCK_VALUES", 3 * 400)
         monkeypatch.setattr(walking, "LARGE_TREE", 0)
+        monkeypatch.setattr(walking, "CELLS_IN_CACHE", 3000)
         monkeypatch.setattr(tally, "ROWS_PER_BLOCK", 300)
     elif rows == "gaps and categories":
         X[:, 0], X[::7, 1] = random.choice([None, *"abcdefghij"], len(X)), np.nan
@@ -154,7 +155,7 @@ def test_threads_do_not_change_a_curve():
 
 def test_a_curve_reports_rising_progress_within_its_runs_of_trees(monkeypatch):
     model, test = example("xor", n_trees=8)
-    monkeypatch.setattr(runs, "CELLS_PER_RUN", 4 * 600)
+    monkeypatch.setattr(runs, "CELLS_PER_RUN", 600)  # four trees of votes
     monkeypatch.setattr(threads, "PART_SECONDS", 1e-9)
     fractions = []
     with running(threads=1, on_progress=fractions.append):

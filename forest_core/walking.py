@@ -43,12 +43,16 @@ class _Block:
         # Grouping a wide row afresh would cost more than sending it down a shallow tree.
         y = y if n_features < 2 * math.log2(n_nodes) else _NO_ROWS
         is_category = np.array([bool(feature.categories) for feature in model.data.features])
-        order = np.arange(n_rows, dtype=np.uint32)
-        if n_nodes > (LARGE_TREE if n_features > 2 else LARGE_TREE / 4) and n_trees >= 32:
-            self._batch = new_batch(new_keyed(rows, order, is_category), _NO_ROWS)
-            leaves = self.walk(0, new_reached(1, n_rows)).leaves[0]
-            order = np.hstack([leaves[: len(y)].argsort(), len(y) + leaves[len(y) :].argsort()])
-        self._batch = new_batch(new_keyed(rows, order.astype(np.uint32), is_category), y)
+        order, rising = np.arange(n_rows, dtype=np.uint32), False
+        if n_nodes > LARGE_TREE / (4 if n_features <= 2 else 1) and n_trees >= 32:
+            keyed = new_keyed(rows, order, is_category)
+            rising, likeness = keyed.keys.shape[1] == 1 and not is_category[0], keyed.keys[:, 0]
+            if not rising:
+                self._batch = new_batch(keyed, _NO_ROWS)
+                likeness = self.walk(0, new_reached(1, n_rows)).leaves[0]
+            known, rest = likeness[: len(y)].argsort(), likeness[len(y) :].argsort()
+            order = np.hstack([known, len(y) + rest]).astype(np.uint32)
+        self._batch = new_batch(new_keyed(rows, order, is_category), y, rising)
 
     @property
     def goes_abreast(self) -> bool:

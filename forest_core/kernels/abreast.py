@@ -14,6 +14,7 @@ from forest_core.kernels.course import (
     Course,
     Track,
     entry_of,
+    last_shared_slot,
     lay_course,
     new_course,
     next_slot,
@@ -26,7 +27,7 @@ from forest_core.kernels.reached import Line, Reached, line_of
 
 # Few enough to be still in the nearest cache when they are sent.
 REGROUPED_AT_ONCE = 8 * LANES
-AT_THE_ROOT: Any = (np.uint64(0),) * LANES
+GROUPS_PER_START = 4
 
 
 class Batch(NamedTuple):
@@ -36,8 +37,10 @@ class Batch(NamedTuple):
     """
 
     y: Floats
+    votes: Integers  # `y` as bytes, where it holds classes
     known: Keyed
     rest: Groups
+    rising: bool  # whether there is just one column, of numbers, and both kinds are in its order
 
 
 class Room(NamedTuple):
@@ -48,18 +51,20 @@ class Room(NamedTuple):
     groups: Groups
 
 
-def new_batch(keyed: Keyed, y: Floats) -> Batch:
+def new_batch(keyed: Keyed, y: Floats, rising: bool = False) -> Batch:
     n_rows, n_columns = keyed.keys.shape
     rest = new_groups(n_rows - len(y), n_columns)
     fill_groups(keyed, np.arange(len(y), n_rows, dtype=np.uint32), rest)
-    return Batch(y, Keyed(keyed.row[: len(y)], keyed.keys[: len(y)].copy(), keyed.column), rest)
+    # Even an empty view would keep every row's keys alive.
+    keys = keyed.keys[: len(y)] if len(y) else np.empty((0, n_columns), np.uint64)
+    known = Keyed(keyed.row[: len(y)], keys, keyed.column)
+    return Batch(y, y.clip(0, 255).astype(np.uint8), known, rest, rising)
 
 
 def new_room(batch: Batch, n_nodes: int) -> Room:
     places = np.empty(len(batch.y), np.uint32)
-    return Room(
-        new_course(n_nodes), places, new_groups(REGROUPED_AT_ONCE, batch.known.keys.shape[1])
-    )
+    groups = new_groups(REGROUPED_AT_ONCE, batch.known.keys.shape[1])
+    return Room(new_course(n_nodes), places, groups)
 
 
 @kernel
@@ -85,8 +90,8 @@ def walk_abreast(
             places = room.places[first : min(first + room.groups.row.size, n_unknown)]
             n_groups = fill_groups(batch.known, places, room.groups)
             groups = Groups(room.groups.row[:n_groups], room.groups.keys[:n_groups])
-            _run(splits.left_categories, room.course, groups, line)
-        _run(splits.left_categories, room.course, batch.rest, line)
+            _send(splits.left_categories, room.course, groups, batch.rising, line)
+        _send(splits.left_categories, room.course, batch.rest, batch.rising, line)
 
 
 @step
@@ -95,7 +100,7 @@ def _answer_known(batch: Batch, line: Line, places: Integers) -> int:
     for row in range(min(len(batch.y), len(line.values))):
         line.values[row] = batch.y[row]
     for row in range(min(len(batch.y), len(line.votes))):
-        line.votes[row] = np.int32(batch.y[row])
+        line.votes[row] = batch.votes[row]
     n_listed = 0
     for place in range(len(batch.y)):
         places[np.uint64(n_listed)] = place
@@ -103,26 +108,42 @@ def _answer_known(batch: Batch, line: Line, places: Integers) -> int:
     return n_listed
 
 
+@step
+def _send(
+    left_categories: Integers, course: Course, groups: Groups, rising: bool, line: Line
+) -> None:
+    if not rising:
+        _run(left_categories, course, np.uint64(0), groups, line)
+        return
+    for first in range(0, len(groups.keys), GROUPS_PER_START):
+        stop = first + GROUPS_PER_START
+        few = Groups(groups.row[first:stop], groups.keys[first:stop])
+        start = last_shared_slot(course, few.keys[0, 0], few.keys[-1, -1])
+        _run(left_categories, course, start, few, line)
+
+
 @routine
-def _run(left_categories: Integers, course: Course, groups: Groups, line: Line) -> None:
+def _run(left_categories: Integers, course: Course, start: Any, groups: Groups, line: Line) -> None:
     # Each call is compiled apart, so trees without categories pay nothing for them.
     if left_categories.shape[1]:
-        _run_groups(left_categories, course, groups, True, line)
+        _run_groups(left_categories, course, start, groups, True, line)
     else:
-        _run_groups(left_categories, course, groups, False, line)
+        _run_groups(left_categories, course, start, groups, False, line)
 
 
 @step
 def _run_groups(
     left_categories: Integers,
     course: Course,
+    start: Any,
     groups: Groups,
     categories: bool,
     line: Line,
 ) -> None:
     for group in range(len(groups.keys)):
         track = Track(course, left_categories, categories, groups.keys[group])
-        at, before, total = AT_THE_ROOT, np.uint64(1), np.uint64(0)
+        at = (start, start, start, start, start, start, start, start, start, start)
+        before, total = np.uint64(1), np.uint64(0)
         # Every step but a leaf's is to a later slot, so the total stands still only at the end.
         while total != before:
             at = (

@@ -15,7 +15,7 @@ import numpy as np
 
 from forest_core.arrays import Floats, Integers
 from forest_core.kernels.compiling import routine, step
-from forest_core.kernels.keys import LANES, LOWEST_KEY, key_of
+from forest_core.kernels.keys import HIGHEST_KEY, LANES, LOWEST_KEY, key_of
 from forest_core.kernels.layout import Splits
 
 ONE, TO_LINK, PAIR, HALF_WORD = (np.uint64(number) for number in (1, 2, 4, 32))
@@ -98,3 +98,14 @@ def next_slot(track: Track, slot: Any, lane: int) -> Any:
         code = np.uint32(key * np.uint64(limit == LOWEST_KEY))
         right &= left_categories[course.node[entry_of(slot)], np.uint32(code >> 8)] & code == 0
     return (link >> HALF_WORD) + np.uint64(right)
+
+
+@step
+def last_shared_slot(course: Course, lowest: Any, highest: Any) -> Any:
+    """With one column of numbers: how far all the keys from `lowest` to `highest` go together."""
+    slot = np.uint64(0)
+    while True:
+        limit = course.words[slot]
+        if (limit == HIGHEST_KEY) | ((limit < lowest) != (limit < highest)):
+            return slot
+        slot = (course.words[slot + TO_LINK] >> HALF_WORD) + np.uint64(limit < lowest)

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from forest_core.arrays import Flags, Floats, Integers
-from forest_core.kernels.compiling import kernel, step
+from forest_core.kernels.compiling import kernel, prefetch, step
 
 # As many as fit in the processor's registers.
 LANES = 10
+# Rows that take up over two cache lines are worth asking for a group ahead.
+KEYS_PER_LINE, WIDE = 8, 16
 LOWEST_KEY, HIGHEST_KEY = np.uint64(0), np.uint64(2**64 - 1)
 # A category's key is this, plus 256 times its word in `left_categories`, plus its bit in that word.
 CATEGORY = np.uint64(2**32)
@@ -83,6 +85,17 @@ def fill_groups(keyed: Keyed, places: Integers, groups: Groups) -> int:
         for lane in range(LANES):
             place = places[np.uint64(min(LANES * group + lane, len(places) - 1))]
             groups.row[group, lane] = keyed.row[place]
+            if keyed.keys.shape[1] > WIDE:
+                _fetch_row(
+                    keyed, places[np.uint64(min(LANES * (group + 1) + lane, len(places) - 1))]
+                )
             for column in range(keyed.keys.shape[1]):
                 keys[np.uint64(LANES * column + lane)] = keyed.keys[place, column]
     return n_groups
+
+
+@step
+def _fetch_row(keyed: Keyed, place: int) -> None:
+    keys = keyed.keys[place]
+    for column in range(0, len(keys) + KEYS_PER_LINE - 1, KEYS_PER_LINE):
+        prefetch(keys, min(column, len(keys) - 1))

@@ -73,6 +73,16 @@ def test_blocks_threads_and_sorting_change_no_leaf(seed, monkeypatch):
         assert (model.leaves(rows[picks]) == np.array(naive_leaves(model, rows))[:, picks]).all()
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_rows_in_order_of_their_one_feature_part_where_a_naive_walk_does(seed, monkeypatch):
+    random = np.random.default_rng(seed)
+    X = random.choice([*EDGES, *random.normal(size=40)], (100, 1))
+    model = train(X, random.normal(size=len(X)), n_trees=32, max_depth=[None, 1, 3][seed % 3])
+    rows = rows_on_thresholds(model, 400 + seed, seed)
+    monkeypatch.setattr(walking, "LARGE_TREE", 0)
+    assert (model.leaves(rows) == naive_leaves(model, rows)).all()
+
+
 def test_a_tree_of_one_leaf_holds_every_row():
     model = train([[1.0], [2.0]], [0.5, 0.5], n_trees=3)
     assert (model.leaves(np.linspace(-9, 9, 101)[:, None]).T == [0, 1, 2]).all()

@@ -101,12 +101,14 @@ def plain_curves(model, test):
 
 
 @pytest.mark.parametrize("n_classes", [0, 2, 4, 12, 300])
-@pytest.mark.parametrize("rows", ["distinct", "in blocks", "gaps and categories", "conflicting"])
+@pytest.mark.parametrize(
+    "rows", ["distinct", "in blocks", "one feature", "wide", "gaps and categories", "conflicting"]
+)
 def test_rows_that_a_tree_drew_score_as_if_they_were_sent_down_it(n_classes, rows, monkeypatch):
     random = np.random.default_rng(n_classes)
-    X = random.normal(size=(1403, 3)).astype(object)
+    X = random.normal(size=(1403, {"one feature": 1, "wide": 21}.get(rows, 3))).astype(object)
     y = random.integers(n_classes, size=len(X)) if n_classes else random.normal(size=len(X))
-    if rows == "in blocks":
+    if rows in ("in blocks", "one feature"):
         monkeypatch.setattr(walking, "MOST_BLOCK_VALUES", 3 * 400)
         monkeypatch.setattr(walking, "LARGE_TREE", 0)
         monkeypatch.setattr(walking, "CELLS_IN_CACHE", 3000)

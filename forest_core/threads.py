@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TypeVar
 
 from numba import config
@@ -64,6 +65,13 @@ def running(
 def report_progress(fraction: float) -> None:
     if on_progress := _conditions.get().on_progress:
         on_progress(fraction)
+
+
+def even_blocks(items: range, longest: int) -> list[slice]:
+    """As few as will do. Unlike parts they never depend on threads, so neither does a sum."""
+    count = math.ceil(len(items) / longest)
+    ends = [items.start + len(items) * block // max(count, 1) for block in range(count + 1)]
+    return [slice(*pair) for pair in pairwise(ends)]
 
 
 def cut_into_parts(n_items: int, seconds: float, threads: int = 1, run: int = 1) -> list[range]:

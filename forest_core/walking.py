@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +12,7 @@ from forest_core.kernels.abreast import Batch, new_batch, new_room, walk_abreast
 from forest_core.kernels.keys import new_keyed
 from forest_core.kernels.reached import Reached, new_reached, part_of
 from forest_core.kernels.walker import add_leaves, walk_together
-from forest_core.threads import in_parts, report_progress, running
+from forest_core.threads import even_blocks, in_parts, report_progress, running
 
 if TYPE_CHECKING:
     from forest_core.model import Model
@@ -91,7 +90,8 @@ class Walk:
         self._widths = len(rows) * leaves, len(rows) * values, len(rows) * votes, n_drawable
         self._count_draws = count_draws
         recalled = count_draws and not leaves and model.recalls_its_samples
-        y, blocks = model.data.y if recalled else _NO_ROWS, _blocks(model, range(len(rows)))
+        y = model.data.y if recalled else _NO_ROWS
+        blocks = even_blocks(range(len(rows)), _rows_per_block(model))
 
         def prepare(part: range) -> list[tuple[int, _Block]]:
             return [
@@ -100,7 +100,7 @@ class Walk:
             ]
 
         with running():  # too brief to have progress of its own
-            parts = in_parts(len(blocks), 3e-9 * rows.size * (len(blocks) > 1), prepare)
+            parts = in_parts(len(blocks), 3e-9 * rows.size, prepare)
         self._blocks = [block for part in parts for block in part]
         # Parts as long as they may be keep a block in cache for more trees.
         speed = ABREAST_SPEED if all(block.goes_abreast for _, block in self._blocks) else 1
@@ -128,9 +128,10 @@ def reach_leaves(model: "Model", rows: Floats, trees: range) -> Integers:
 
 def sum_terms(model: "Model", rows: Floats) -> Floats:
     totals, terms = np.tile(model.start, (len(rows), 1)), model.terms
+    block_size = _rows_per_block(model)
 
     def add_up(part: range) -> None:
-        for these in _blocks(model, part):
+        for these in even_blocks(part, block_size):
             block, n_rows = _Block(model, rows[these], model.n_trees), these.stop - these.start
             run = min(model.n_trees, math.ceil(CELLS_IN_CACHE / n_rows))
             for first in range(0, model.n_trees, run):
@@ -138,7 +139,7 @@ def sum_terms(model: "Model", rows: Floats) -> Floats:
                 reached = new_reached(min(run, model.n_trees - first), n_rows)
                 add_leaves(terms, block.walk(first, reached).leaves, totals[these])
 
-    in_parts(len(rows), _seconds(model, rows), add_up, _rows_per_block(model))
+    in_parts(len(rows), _seconds(model, rows), add_up, block_size)
     return totals
 
 
@@ -161,12 +162,6 @@ def _rows_per_block(model: "Model") -> int:
     n_features = model.data.n_features
     wanted = max(BLOCK_VALUES / n_features, 4 * _nodes_per_tree(model), 8 * FEWEST_ABREAST)
     return math.ceil(min(wanted, MOST_BLOCK_VALUES / n_features))
-
-
-def _blocks(model: "Model", rows: range) -> list[slice]:
-    count = math.ceil(len(rows) / _rows_per_block(model))
-    ends = [rows.start + len(rows) * block // max(count, 1) for block in range(count + 1)]
-    return [slice(*pair) for pair in pairwise(ends)]
 
 
 def _nodes_per_tree(model: "Model") -> float:

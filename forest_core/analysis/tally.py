@@ -1,9 +1,7 @@
 """A running count of what trees say about some rows, in which any tree can sit any row out."""
 
-import math
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +9,7 @@ from forest_core.analysis.standings import CountedVotes, Counting, Loss, Sums, v
 from forest_core.arrays import Floats
 from forest_core.kernels.reached import Reached
 from forest_core.model import Model
-from forest_core.threads import in_parts, running
+from forest_core.threads import even_blocks, in_parts, running
 
 # The standing of this many rows stays in the processor's cache from one tree to the next.
 ROWS_PER_BLOCK = 8192
@@ -39,9 +37,6 @@ class Tally:
         counting = Counting(out_of_bag, alone)
         loss = loss or ("error_rate" if model.data.classes else "squared_error")
         centre = 0.0 if model.data.classes else float(y[0] + (y - y[0]).mean())
-        # Blocks depend only on the number of rows, so threads never change a sum.
-        n_blocks = math.ceil(len(y) / ROWS_PER_BLOCK)
-        edges = [len(y) * block // n_blocks for block in range(n_blocks + 1)]
 
         def new_standing(y: Floats) -> CountedVotes | Sums:
             if votes_fit_in_bytes(model):
@@ -49,7 +44,8 @@ class Tally:
             return Sums(model, y, counting, loss, centre)
 
         self._standings = {
-            first_row + start: new_standing(y[start:stop]) for start, stop in pairwise(edges)
+            first_row + block.start: new_standing(y[block])
+            for block in even_blocks(range(len(y)), ROWS_PER_BLOCK)
         }
 
     def add(self, reached: Reached) -> Floats:

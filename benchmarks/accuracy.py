@@ -17,8 +17,8 @@ from benchmarks.harness import THREADS, Result, best_ms
 from forest_core.analysis.metrics import metric_name, score
 from forest_core.analysis.scores import scores
 from forest_core.arrays import Floats
-from forest_core.coding import make_dataset
-from forest_core.dataset import Dataset
+from forest_core.data.dataset import Dataset
+from forest_core.data.encoding import make_dataset
 from forest_core.examples import EXAMPLES
 from forest_core.settings import Settings, resolve_settings
 from forest_core.training import fit

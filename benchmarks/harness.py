@@ -68,7 +68,7 @@ class Server(NamedTuple):
 
 @contextmanager
 def serving(
-    command: Sequence[str] = ("-m", "app", "serve"), **settings: object
+    command: Sequence[str] = ("-m", "forestlab", "serve"), **settings: object
 ) -> Iterator[Server]:
     """A server on a free loopback port, with an empty upload folder. Keywords are its settings."""
     with socket.create_server(("127.0.0.1", 0)) as probe:

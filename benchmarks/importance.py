@@ -10,8 +10,8 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from benchmarks import tables
 from benchmarks.harness import THREADS, Result, best_ms
 from forest_core.analysis.permutation import permutation_importance
-from forest_core.coding import make_dataset
-from forest_core.dataset import Dataset
+from forest_core.data.dataset import Dataset
+from forest_core.data.encoding import make_dataset
 from forest_core.examples import EXAMPLES
 from forest_core.settings import resolve_settings
 from forest_core.training import fit

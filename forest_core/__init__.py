@@ -1,12 +1,12 @@
 """Seeded random forests and boosting whose every tree, draw and path can be inspected."""
 
 from forest_core.errors import ForestError
-from forest_core.exchange.reading import load
-from forest_core.exchange.scikit_learn import from_sklearn
+from forest_core.io.reading import load
+from forest_core.io.scikit_learn import from_sklearn
 from forest_core.maps import VoteMap
 from forest_core.model import Model
 from forest_core.threads import running
 from forest_core.training import train
-from forest_core.tree import Tree
+from forest_core.trees.tree import Tree
 
 __all__ = ["ForestError", "Model", "Tree", "VoteMap", "from_sklearn", "load", "running", "train"]

@@ -6,7 +6,7 @@ lean high: trees are taken to be as large as noisy targets make them.
 
 import math
 
-from forest_core.dataset import Dataset
+from forest_core.data.dataset import Dataset
 from forest_core.settings import Settings
 
 NODE_BYTES = 80

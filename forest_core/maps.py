@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
-from forest_core.dataset import Dataset
+from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.kernels.layout import Terms
 from forest_core.kernels.painter import Grid, paint
-from forest_core.trees import cut_arrays
+from forest_core.trees.arrays import cut_arrays
 
 if TYPE_CHECKING:
     from forest_core.model import Model

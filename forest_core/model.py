@@ -11,17 +11,17 @@ from numpy.typing import NDArray
 
 from forest_core import cost
 from forest_core.arrays import Floats, Integers
-from forest_core.coding import code_rows
-from forest_core.dataset import Dataset
+from forest_core.data.dataset import Dataset
+from forest_core.data.encoding import encode_rows
 from forest_core.errors import ForestError
-from forest_core.exchange.context import Context, Origin
+from forest_core.io.context import Context, Origin
 from forest_core.kernels.layout import PURE, Terms
 from forest_core.maps import Range, VoteMap, make_grid, paint_model
-from forest_core.sampling import count_draws
 from forest_core.settings import BOOSTING, MODEL_SETTINGS, Settings
-from forest_core.tree import Tree
-from forest_core.trees import Trees
-from forest_core.walking import reach_leaves, sum_terms
+from forest_core.trees.arrays import Trees
+from forest_core.trees.predict import reach_leaves, sum_terms
+from forest_core.trees.sampling import count_draws
+from forest_core.trees.tree import Tree
 
 Combine = Literal["vote", "shares", "mean", "sum", "weighted_vote"]
 
@@ -53,14 +53,14 @@ class Model:
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The caller's own labels, or numbers: one for each row of `X`."""
-        decisions = self.decide(self.evaluate(code_rows(self.data.features, X)))
+        decisions = self.decide(self.evaluate(encode_rows(self.data.features, X)))
         return np.array(self.data.classes)[decisions] if self.data.classes else decisions
 
     def vote_fractions(self, X: Any) -> Floats:
         """(n_rows, n_classes): agreement among the trees, mean leaf shares or boosting's scores."""
         if not self.data.classes:
             raise ForestError("A regression model has no votes; use predict.")
-        return self.evaluate(code_rows(self.data.features, X))
+        return self.evaluate(encode_rows(self.data.features, X))
 
     def vote_map(
         self,
@@ -77,13 +77,13 @@ class Model:
 
         Ranges default to those of the data with a margin, and `point` to a typical row.
         """
-        held = None if point is None else code_rows(self.data.features, [point], "point")[0]
+        held = None if point is None else encode_rows(self.data.features, [point], "point")[0]
         grid = make_grid(self.data, resolution, x_feature, y_feature, held, x_range, y_range)
         return paint_model(self, grid, tree)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model and its training rows as JSON, for `load` and for the lab."""
-        from forest_core.exchange.writing import write_model  # which itself imports this module
+        from forest_core.io.writing import write_model  # which itself imports this module
 
         Path(path).write_bytes(write_model(self))
 

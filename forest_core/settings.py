@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from forest_core.dataset import Dataset
+from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
 
 Method = Literal["forest", "tree", "gradient_boosting", "adaboost"]

@@ -8,17 +8,17 @@ import numpy as np
 
 from forest_core import cost
 from forest_core.arrays import Floats, Integers
-from forest_core.coding import make_dataset
-from forest_core.dataset import Dataset, Task
-from forest_core.gathering import Gatherer, harvest
+from forest_core.data.dataset import Dataset, Task
+from forest_core.data.encoding import make_dataset
+from forest_core.data.ranks import Ranking
 from forest_core.kernels.boosting import Boosting, grow_adaboost_rounds, grow_gradient_rounds
 from forest_core.kernels.grower import grow_forest
 from forest_core.kernels.layout import Plot, new_plot
 from forest_core.kernels.workspace import Limits, Sample, Workspace, new_workspace
 from forest_core.model import Model
-from forest_core.ranking import Ranking
 from forest_core.settings import Settings, resolve_settings
 from forest_core.threads import cut_into_parts, in_parts, report_progress
+from forest_core.trees.concatenate import Gatherer, harvest
 
 Growing = tuple[Ranking, Sample, Limits, Workspace, Plot, Integers]
 

@@ -40,7 +40,7 @@ def running_server(data_dir, *arguments, **settings):
     """
     port = free_port()
     options = [f"--port={port}", f"--data-dir={data_dir}"]
-    command = [sys.executable, "-m", "app", *(arguments or ["serve"]), *options]
+    command = [sys.executable, "-m", "forestlab", *(arguments or ["serve"]), *options]
     settings = {"access_log": False, **settings}
     environment = os.environ | {f"FORESTLAB_{k.upper()}": str(v) for k, v in settings.items()}
     with subprocess.Popen(command, cwd=ROOT, env=environment) as process:

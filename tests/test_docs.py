@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from app.main import create_app
-from app.settings import SETTINGS
+from forestlab.api.base.link_settings import SETTINGS
+from forestlab.server.app import create_app
 from tests.servers import ROOT, running_server
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/*.md")])
@@ -49,7 +49,7 @@ def test_curl_examples_succeed(tmp_path):
             local = command.replace("http://127.0.0.1:8000/", server.address)
             local = local.replace("curl ", "curl --fail --silent --noproxy '*' ", 1)
             done = subprocess.run(
-                local, shell=True, cwd=ROOT / "forest_core/data", capture_output=True
+                local, shell=True, cwd=ROOT / "forest_core/examples/tables", capture_output=True
             )
             assert (done.returncode, done.stdout[:1]) == (0, b"{"), command
 

@@ -7,9 +7,9 @@ from typing import TypeVar
 import numpy as np
 
 from forest_core import cost
-from forest_core.alterations import add_columns
 from forest_core.arrays import Floats
-from forest_core.dataset import Dataset
+from forest_core.data.dataset import Dataset
+from forest_core.data.edits import add_columns
 from forest_core.errors import ForestError
 from forest_core.examples.example import Recipe
 from forest_core.model import Model

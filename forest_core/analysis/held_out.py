@@ -7,7 +7,7 @@ import numpy as np
 
 from forest_core.analysis.out_of_bag import out_of_bag, why_no_bags
 from forest_core.arrays import Floats, Integers
-from forest_core.dataset import Dataset
+from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.model import Model
 

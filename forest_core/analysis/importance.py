@@ -7,7 +7,7 @@ import numpy as np
 
 from forest_core import cost
 from forest_core.arrays import Floats, Integers
-from forest_core.dataset import Dataset
+from forest_core.data.dataset import Dataset
 from forest_core.kernels.layout import LEAF
 from forest_core.model import Model
 from forest_core.settings import BOOSTING, Settings

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forest_core.arrays import Floats
-from forest_core.dataset import Dataset
+from forest_core.data.dataset import Dataset
 from forest_core.model import Model
 
 Metric = Literal["accuracy", "r2"]

@@ -8,7 +8,7 @@ from forest_core.analysis.runs import reach_at_once
 from forest_core.analysis.staged import count_rounds
 from forest_core.analysis.tally import Tally
 from forest_core.arrays import Floats
-from forest_core.dataset import Dataset
+from forest_core.data.dataset import Dataset
 from forest_core.kernels.reached import part_of
 from forest_core.model import Model
 

@@ -9,7 +9,7 @@ from forest_core.analysis.boosting import fitted_to
 from forest_core.arrays import Flags, Floats
 from forest_core.kernels.workspace import Sample
 from forest_core.model import Model
-from forest_core.trees import tidy_counts
+from forest_core.trees.arrays import tidy_counts
 
 
 @dataclass

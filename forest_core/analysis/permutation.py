@@ -10,7 +10,7 @@ from forest_core.analysis.metrics import baseline, losses, metric_name, score_of
 from forest_core.analysis.out_of_bag import drawn
 from forest_core.analysis.runs import runs_of_trees
 from forest_core.arrays import Flags, Floats, Integers
-from forest_core.dataset import Dataset
+from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.kernels.detours import LANES, Swaps, add_up_swaps, new_room
 from forest_core.model import Model

@@ -9,7 +9,7 @@ from forest_core.analysis.staged import leaf_terms
 from forest_core.analysis.standings import Loss
 from forest_core.analysis.tally import Tally
 from forest_core.arrays import Floats
-from forest_core.dataset import Dataset
+from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.model import Model
 from forest_core.settings import BOOSTING, Settings

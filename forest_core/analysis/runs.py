@@ -10,7 +10,7 @@ from forest_core.arrays import Floats, Integers
 from forest_core.kernels.reached import Reached
 from forest_core.model import Model
 from forest_core.threads import report_progress, running
-from forest_core.walking import Walk
+from forest_core.trees.predict import Walk
 
 # A cell is one tree and one row.
 CELLS_PER_RUN = 2**21

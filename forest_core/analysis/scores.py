@@ -11,7 +11,7 @@ from forest_core.analysis.out_of_bag import drawn, why_no_bags
 from forest_core.analysis.runs import reach_in_runs
 from forest_core.analysis.tally import Tally, add_to_each
 from forest_core.arrays import Floats, Integers
-from forest_core.dataset import Dataset
+from forest_core.data.dataset import Dataset
 from forest_core.model import Model
 
 

@@ -12,8 +12,8 @@ from forest_core.kernels.explorer import Scans, list_thresholds, scan_feature
 from forest_core.kernels.splitter import CLASS_ORDERS
 from forest_core.kernels.workspace import new_workspace
 from forest_core.model import Model
-from forest_core.rules import list_text, threshold_text
 from forest_core.threads import in_parts
+from forest_core.trees.rules import list_text, threshold_text
 
 
 @dataclass

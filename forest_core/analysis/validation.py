@@ -11,7 +11,7 @@ from forest_core import cost
 from forest_core.analysis.metrics import metric_name, score, score_model
 from forest_core.analysis.out_of_bag import out_of_bag, why_no_bags
 from forest_core.arrays import Floats, Integers
-from forest_core.dataset import Dataset
+from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.model import Model
 from forest_core.settings import BOOSTING, Settings

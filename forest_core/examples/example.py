@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
-from forest_core.dataset import Dataset, Feature, Label
+from forest_core.data.dataset import Dataset, Feature, Label
 from forest_core.settings import Settings, resolve_settings
 
 FEWEST_TEST_ROWS = 300

@@ -6,8 +6,8 @@ from importlib.resources import files
 
 import numpy as np
 
-from forest_core.coding import make_dataset
-from forest_core.dataset import Dataset, Feature
+from forest_core.data.dataset import Dataset, Feature
+from forest_core.data.encoding import make_dataset
 from forest_core.examples.generated import ROBOT_CLASSES, ROBOT_FEATURES, TWO_CLASSES
 
 
@@ -31,7 +31,7 @@ def blank() -> tuple[Dataset, None]:
 
 def from_file(name: str) -> tuple[Dataset, Dataset]:
     """Every fourth row is a test row."""
-    text = files("forest_core").joinpath("data", name).read_text("utf-8")
+    text = files("forest_core.examples").joinpath("tables", name).read_text("utf-8")
     header, *rows = csv.reader(text.splitlines())
     X = [[_cell(text) for text in row[:-1]] for row in rows]
     data = make_dataset(X, [row[-1] for row in rows], feature_names=header[:-1])

@@ -16,7 +16,7 @@ from forest_core.exercises.sheet import (
 )
 from forest_core.exercises.single_trees import ROWS, class_counts
 from forest_core.model import Model
-from forest_core.tree import Node
+from forest_core.trees.tree import Node
 
 ABSENT, OBSTACLE = ROBOT_CLASSES
 

@@ -17,7 +17,7 @@ from forest_core.exercises.sheet import (
     equals,
     listed,
 )
-from forest_core.tree import Node
+from forest_core.trees.tree import Node
 
 ROWS = range(1, ROBOT.n_rows + 1)
 

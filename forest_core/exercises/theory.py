@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from forest_core.alterations import apply_edits
 from forest_core.analysis.boosting import residuals_after
 from forest_core.analysis.fresh import draw_fresh_sets
 from forest_core.analysis.variance import measure_variance, variance_of_average
+from forest_core.data.edits import apply_edits
 from forest_core.examples import EXAMPLES
 from forest_core.exercises.dice import Dice
 from forest_core.exercises.sheet import (

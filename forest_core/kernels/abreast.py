@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.compiling import kernel, routine, step
 from forest_core.kernels.course import (
     Course,
     Track,
@@ -21,6 +20,7 @@ from forest_core.kernels.course import (
     note_nodes,
     note_values,
 )
+from forest_core.kernels.jit import kernel, routine, step
 from forest_core.kernels.keys import LANES, Groups, Keyed, fill_groups, new_groups
 from forest_core.kernels.layout import Splits
 from forest_core.kernels.reached import Line, Reached, line_of

@@ -4,13 +4,13 @@ import math
 from typing import NamedTuple
 
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.compiling import kernel, step
+from forest_core.data.ranks import Ranking
 from forest_core.kernels.grower import grow_tree
+from forest_core.kernels.jit import kernel, step
 from forest_core.kernels.layout import LEAF, Plot
 from forest_core.kernels.stream import draw_sample, open_stream
 from forest_core.kernels.walker import descend
 from forest_core.kernels.workspace import Limits, Sample, Workspace
-from forest_core.ranking import Ranking
 
 # A Newton step divides by p(1 - p), which can be as good as 0. Past this size it only saturates.
 LARGEST_STEP = 1e6

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.compiling import kernel, step
+from forest_core.kernels.jit import kernel, step
 from forest_core.kernels.reached import Line, Reached, line_of
 
 VOTE, LAST_CLASS = 256, 255

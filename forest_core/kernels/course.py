@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.compiling import routine, step
+from forest_core.kernels.jit import routine, step
 from forest_core.kernels.keys import HIGHEST_KEY, LANES, LOWEST_KEY, key_of
 from forest_core.kernels.layout import Splits
 

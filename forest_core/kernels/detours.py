@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forest_core.arrays import Flags, Floats, Integers
-from forest_core.kernels.compiling import kernel, step
+from forest_core.kernels.jit import kernel, step
 from forest_core.kernels.layout import LEAF, Splits, Terms, goes_left
 from forest_core.kernels.walker import add_leaf, child_on_side
 

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from forest_core.arrays import Flags, Floats, Integers
-from forest_core.kernels.compiling import kernel
+from forest_core.data.ranks import Ranking
 from forest_core.kernels.gains import forbid_small_leaves, score_cuts
+from forest_core.kernels.jit import kernel
 from forest_core.kernels.places import gather_levels
 from forest_core.kernels.splitter import count_orders, line_up, midpoint, missing_level
 from forest_core.kernels.summary import summarise, target_scale
 from forest_core.kernels.workspace import Sample, Workspace
-from forest_core.ranking import Ranking
 
 
 class Scans(NamedTuple):

@@ -5,7 +5,7 @@ Each scan fills `work.gain[:n_places]` and gives the largest. A cut with nothing
 """
 
 from forest_core.arrays import Integers
-from forest_core.kernels.compiling import routine, step
+from forest_core.kernels.jit import routine, step
 from forest_core.kernels.workspace import Summary, Workspace
 
 # A side counts as holding at least this share of the node's weight. Otherwise the rounding left

@@ -3,7 +3,8 @@
 import numpy as np
 
 from forest_core.arrays import Integers
-from forest_core.kernels.compiling import kernel, step
+from forest_core.data.ranks import Ranking
+from forest_core.kernels.jit import kernel, step
 from forest_core.kernels.layout import (
     LEAF,
     MAX_DEPTH,
@@ -17,7 +18,6 @@ from forest_core.kernels.splitter import choose_split, record_split, set_thresho
 from forest_core.kernels.stream import draw_sample, open_stream
 from forest_core.kernels.summary import summarise, target_scale
 from forest_core.kernels.workspace import Limits, Sample, Summary, Workspace
-from forest_core.ranking import Ranking
 
 NO_PARENT = -1
 

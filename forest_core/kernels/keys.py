@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from forest_core.arrays import Flags, Floats, Integers
-from forest_core.kernels.compiling import kernel, prefetch, step
+from forest_core.kernels.jit import kernel, prefetch, step
 
 # As many as fit in the processor's registers.
 LANES = 10

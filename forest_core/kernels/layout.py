@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from forest_core.arrays import Flags, Floats, Integers
-from forest_core.kernels.compiling import step
+from forest_core.kernels.jit import step
 
 LEAF = -1
 NODE_BYTES, SHARE_BYTES = 62, 12

@@ -3,7 +3,7 @@
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.compiling import kernel
+from forest_core.kernels.jit import kernel
 
 
 @kernel

@@ -1,7 +1,7 @@
 """A tree's shape, from its pointers to right children."""
 
 from forest_core.arrays import Integers
-from forest_core.kernels.compiling import kernel
+from forest_core.kernels.jit import kernel
 
 
 @kernel

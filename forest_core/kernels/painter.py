@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.compiling import kernel, step
+from forest_core.kernels.jit import kernel, step
 from forest_core.kernels.layout import LEAF, Splits, Terms, goes_left
 from forest_core.kernels.walker import next_node
 

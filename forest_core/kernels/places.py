@@ -10,7 +10,7 @@ empty, but there are never many more places than rows.
 import numpy as np
 
 from forest_core.arrays import Integers
-from forest_core.kernels.compiling import routine, step
+from forest_core.kernels.jit import routine, step
 from forest_core.kernels.workspace import FEW_ROWS, Summary, Workspace
 
 ONE = np.uint64(1)

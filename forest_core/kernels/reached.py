@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.compiling import step
+from forest_core.kernels.jit import step
 
 
 class Reached(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.compiling import kernel, step
+from forest_core.kernels.jit import kernel, step
 from forest_core.kernels.layout import Terms
 from forest_core.kernels.reached import Reached, line_of
 from forest_core.kernels.walker import add_leaf

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_core.arrays import Integers
-from forest_core.kernels.compiling import step
+from forest_core.data.ranks import Ranking
 from forest_core.kernels.gains import forbid_small_leaves, score_cuts
+from forest_core.kernels.jit import step
 from forest_core.kernels.layout import LEAF, Splits, category_goes_left
 from forest_core.kernels.places import (
     assign_places,
@@ -16,7 +17,6 @@ from forest_core.kernels.places import (
 )
 from forest_core.kernels.stream import count_up, shuffle_place
 from forest_core.kernels.workspace import Limits, Sample, Summary, Workspace
-from forest_core.ranking import Ranking
 
 # With over two classes, categories are tried in order of each of this many commonest classes.
 CLASS_ORDERS = 3

@@ -1,7 +1,7 @@
 """Every random choice: one mulberry32 stream per tree. A stream is its 32-bit state."""
 
 from forest_core.arrays import Integers
-from forest_core.kernels.compiling import kernel, step
+from forest_core.kernels.jit import kernel, step
 
 LOW_32_BITS = 0xFFFFFFFF
 STRIDE = 0x6D2B79F5

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from forest_core.arrays import Integers
-from forest_core.kernels.compiling import step
+from forest_core.kernels.jit import step
 from forest_core.kernels.workspace import Sample, Summary, Workspace
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
-from forest_core.ranking import Ranking
+from forest_core.data.ranks import Ranking
 
 # Nodes this small have their own ways, and per-row scratch arrays have this much room to spare.
 FEW_ROWS = 12

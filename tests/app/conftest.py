@@ -1,8 +1,8 @@
 import pytest
 from fastapi.testclient import TestClient
 
-from app.config import Config
-from app.main import create_app
+from forestlab.server.app import create_app
+from forestlab.server.config import Config
 
 
 @pytest.fixture

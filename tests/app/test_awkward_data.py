@@ -5,12 +5,12 @@ import pytest
 from fastapi.testclient import TestClient
 from sklearn import ensemble, tree
 
-from app import comparison
-from app.config import Config
-from app.main import create_app
-from app.routes import validation
-from forest_core.exchange.scikit_learn import from_sklearn
-from forest_core.exchange.writing import write_model
+from forest_core.io.scikit_learn import from_sklearn
+from forest_core.io.writing import write_model
+from forestlab.api import validation
+from forestlab.api.base import comparison
+from forestlab.server.app import create_app
+from forestlab.server.config import Config
 
 NOT_ABOUT_A_MODEL = ("datasets", "limits", "healthz", "progress", "exercises", "crowd")
 ALWAYS_APPLY = ("predict", "vote-map", "trees/1", "scores", "importance", "compare", "model")

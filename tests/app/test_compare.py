@@ -57,6 +57,6 @@ def test_a_sheet_with_one_class_drawn_so_far_can_be_compared(get):
 
 def test_moving_the_query_trains_nothing(client):
     client.get("compare?dataset=moons")
-    grown = client.app.state.cache.trees_grown
+    grown = client.app.state.host.cache.trees_grown
     assert client.get("compare?dataset=moons&point=1&point=0&part=prediction").is_success
-    assert client.app.state.cache.trees_grown == grown == 301
+    assert client.app.state.host.cache.trees_grown == grown == 301

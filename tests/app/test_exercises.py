@@ -2,9 +2,9 @@ import csv
 
 import pytest
 
-from app.cli import main
-from app.keys import parse_seeds
 from forest_core.exercises import KINDS
+from forestlab.cli import main
+from forestlab.teaching.answer_keys import parse_seeds
 
 SEEDS = range(3)
 

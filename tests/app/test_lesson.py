@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app import lesson
-from app.assets import ROOT
-from app.lesson.outline import CHAPTERS, WIDGETS
-from app.lesson.portraits import draw_tree
-from app.work import on_event_loop
+from forestlab.api.base.cache import on_event_loop
+from forestlab.pages.assets import ROOT
+from forestlab.server import lesson_page as lesson
+from forestlab.teaching.lesson_outline import CHAPTERS, WIDGETS
+from forestlab.teaching.tree_portraits import draw_tree
 
 LEARN = "http://testserver/learn"
 

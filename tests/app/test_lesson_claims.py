@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
-from app.config import Config
-from app.main import create_app
+from forestlab.server.app import create_app
+from forestlab.server.config import Config
 
 ONLY_FOR_THE_PAGE = ("show", "controls", "row", "check")
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import httpx
 import pytest
 
-from app.cli import main
-from app.local import show
 from forest_core import train
+from forestlab import show
+from forestlab.cli import main
 
 ROOT = Path(__file__).parents[2]
 
@@ -23,7 +23,7 @@ def small_model():
 
 def test_open_prints_a_link_that_shows_the_model(tmp_path):
     small_model().save(tmp_path / "model.json")
-    command = [sys.executable, "-m", "app", "open", tmp_path / "model.json", "--no-browser"]
+    command = [sys.executable, "-m", "forestlab", "open", tmp_path / "model.json", "--no-browser"]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
         try:
             link = next(line for line in process.stdout if line.startswith("http://127.0.0.1:"))

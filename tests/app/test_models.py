@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 from sklearn import ensemble
 
-from forest_core.exchange import writing
-from forest_core.exchange.reading import read_model
-from forest_core.exchange.scikit_learn import from_sklearn
+from forest_core.io import writing
+from forest_core.io.reading import read_model
+from forest_core.io.scikit_learn import from_sklearn
 from forest_core.kernels.layout import new_plot
 
 PARTS = ["dataset", "map", "tree_map", "disagreement", "thumbnails", "verdict", "tree", "path"]

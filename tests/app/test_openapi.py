@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
-from app.main import create_app
 from forest_core.examples import EXAMPLES
+from forestlab.server.app import create_app
 from tests.servers import running_server
 
 specification = create_app().openapi()

@@ -8,9 +8,9 @@ import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
-from app import pages
-from app.assets import ROOT, scan_assets
-from app.settings import control_table
+from forestlab.api.base.link_settings import control_table
+from forestlab.pages.assets import ROOT, scan_assets
+from forestlab.server import pages
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +87,7 @@ def test_own_scripts_and_styles_stay_under_100_kb_compressed():
 
 def test_plotly_is_found_without_being_imported():
     check = (
-        "import sys; from app.assets import plotly_asset;"
+        "import sys; from forestlab.pages.assets import plotly_asset;"
         "assert b'plotly.js v' in plotly_asset().content[:40] and 'plotly' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", check], cwd=ROOT, check=True)

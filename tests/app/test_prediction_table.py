@@ -3,8 +3,8 @@ import io
 
 import pytest
 
-from app.prediction_table import as_text, write_predictions
 from forest_core import train
+from forestlab.api.base.prediction_table import as_text, write_predictions
 
 
 def read(content):

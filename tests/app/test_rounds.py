@@ -63,13 +63,13 @@ def test_classes_are_measured_by_error_rate_beside_a_forest(get):
 def test_scrubbing_never_retrains(client, method):
     settings = {"dataset": "blobs", "method": method, "n_trees": 40}
     assert client.get("rounds", params=settings).is_success
-    grown = client.app.state.cache.trees_grown
+    grown = client.app.state.host.cache.trees_grown
     for number in (1, 40, 17, 18, 2):
         assert client.get(f"rounds/{number}", params=settings).json()["round"] == number
         assert client.get("frame", params=settings | {"tree": number, "part": "tree"}).is_success
         for route in ("rounds", "waterfall"):
             assert client.get(route, params=settings | {"n_trees": number}).is_success
-    assert client.app.state.cache.trees_grown == grown > 0
+    assert client.app.state.host.cache.trees_grown == grown > 0
 
 
 @pytest.mark.parametrize("dataset", ["sine", "hills"])

@@ -9,15 +9,17 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from fastapi import Request
 
-from app import replies
-from app.config import MEGABYTE, Config
-from app.errors import Refusal
-from app.work import Cost, Workers
 from forest_core.threads import report_progress
+from forestlab.api.base import replies
+from forestlab.api.base.host import Cost
+from forestlab.errors import ApiError
+from forestlab.limits import MEGABYTE
+from forestlab.server.config import Config
+from forestlab.server.queues import Queues
 
 
 def grown(client):
-    return client.app.state.cache.trees_grown
+    return client.app.state.host.cache.trees_grown
 
 
 def test_moving_the_query_or_asking_for_fewer_trees_never_retrains(client, make_client):
@@ -43,7 +45,7 @@ def test_the_cache_forgets_the_oldest_models_to_stay_within_its_bytes(make_clien
     client = make_client(cache_mb=3)
     for seed in range(12):
         client.get(f"/frame?dataset=xor&seed={seed}")
-    assert 2 * MEGABYTE < client.app.state.cache._entries.currsize <= 3 * MEGABYTE
+    assert 2 * MEGABYTE < client.app.state.host.cache._entries.currsize <= 3 * MEGABYTE
     client.get("/frame?dataset=xor&seed=11")
     assert grown(client) == 1200
     client.get("/frame?dataset=xor&seed=0")
@@ -119,13 +121,13 @@ def test_heavy_work_queues_apart_reports_progress_and_sheds_load():
         return release.wait(30)
 
     async def scenario():
-        workers = Workers(Config(max_queue=2))
+        workers = Queues(Config(max_queue=2))
         heavy = [asyncio.create_task(workers.run(a_request(), Cost(5), blocked)) for _ in range(2)]
         await asyncio.to_thread(started.wait, 30)
         assert workers.progress("slow?a=1") == 0.25
         assert await workers.run(a_request(), Cost(0), lambda: "light") == "light"
         assert await workers.run(a_request(), Cost(0.1), lambda: "medium") == "medium"
-        with pytest.raises(Refusal) as refusal:
+        with pytest.raises(ApiError) as refusal:
             await workers.run(a_request(), Cost(5), blocked)
         release.set()
         return refusal.value.status, await asyncio.gather(*heavy)
@@ -134,7 +136,7 @@ def test_heavy_work_queues_apart_reports_progress_and_sheds_load():
 
 
 def test_a_busy_server_says_when_to_try_again(client, monkeypatch):
-    monkeypatch.setattr(client.app.state.workers._heavy, "most_jobs", 0)
+    monkeypatch.setattr(client.app.state.host.jobs._heavy, "most_jobs", 0)
     reply = client.get("/frame?dataset=linear&n_rows=10000&n_trees=1000")
     assert (reply.status_code, reply.headers["retry-after"]) == (503, "2")
 
@@ -150,11 +152,11 @@ def test_work_stops_when_its_client_has_gone():
         outcome.append("ran to the end")
 
     async def scenario():
-        workers, gone = Workers(Config()), asyncio.Event()
+        workers, gone = Queues(Config()), asyncio.Event()
         job = asyncio.create_task(workers.run(a_request(gone), Cost(5), endless))
         await asyncio.to_thread(started.wait, 30)
         gone.set()
-        with pytest.raises(Refusal):
+        with pytest.raises(ApiError):
             await job
         await workers.run(a_request(), Cost(5), lambda: outcome.append("next job"))
 

@@ -172,6 +172,6 @@ def test_uploads_can_be_switched_off(make_client, tmp_path):
 
 
 def test_the_readers_are_not_loaded_until_a_file_comes():
-    code = "import sys, app.routes.uploads; print({'pyarrow', 'clevercsv'} & set(sys.modules))"
+    code = "import sys, forestlab.api.uploads; print({'pyarrow', 'clevercsv'} & set(sys.modules))"
     output = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2])
     assert output.strip() == b"set()"

@@ -1,8 +1,8 @@
 import pytest
 from sklearn import datasets, ensemble
 
-from forest_core.exchange.scikit_learn import from_sklearn
-from forest_core.exchange.writing import write_model
+from forest_core.io.scikit_learn import from_sklearn
+from forest_core.io.writing import write_model
 
 MODELS = {
     "forest": ensemble.RandomForestClassifier(20, random_state=0),

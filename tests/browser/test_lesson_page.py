@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from app.lesson.outline import WIDGETS
+from forestlab.teaching.lesson_outline import WIDGETS
 
 
 def test_the_crowd_answers_its_controls(lab, page, api):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from forest_core import train
-from forest_core.gathering import Gatherer, join
+from forest_core.trees.concatenate import Gatherer, join
 
 
 def runs_of_any_size(random):

@@ -22,6 +22,6 @@ def test_the_public_names_are_few_and_all_exist():
 
 
 def test_the_engine_imports_nothing_of_the_web_or_of_scikit_learn():
-    program = "import sys, forest_core.warming, forest_core.exercises; print(*sys.modules)"
+    program = "import sys, forest_core.warm_up, forest_core.exercises; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
-    assert not {"app", "fastapi", "pydantic", "plotly", "sklearn", "pandas"} & set(loaded)
+    assert not {"forestlab", "fastapi", "pydantic", "plotly", "sklearn", "pandas"} & set(loaded)

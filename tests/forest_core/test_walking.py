@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from forest_core import running, train, walking
+from forest_core import running, train
 from forest_core.kernels.layout import LEAF
+from forest_core.trees import predict as walking
 
 EDGES = [-1.7e308, -1.0, -5e-324, -0.0, 0.0, 5e-324, 1.0, np.nextafter(1, 2), 1.7e308]
 

@@ -10,7 +10,7 @@ from forest_core import load, train
 from forest_core.analysis.mistakes import mistakes
 from forest_core.analysis.out_of_bag import bags, out_of_bag
 from forest_core.analysis.scores import scores
-from forest_core.warming import warm_up
+from forest_core.warm_up import warm_up
 
 def compiled():
     found = (one for one in gc.get_objects() if type(one).__mro__.count(Dispatcher))

@@ -10,8 +10,8 @@ import pytest
 from fastapi.testclient import TestClient
 
 import forest_core
-from app.config import Config
-from app.main import create_app
+from forestlab.server.app import create_app
+from forestlab.server.config import Config
 
 RELEASE = Path(__file__).with_name("0.1.0")
 RECORDED = json.loads(gzip.decompress((RELEASE / "recorded.json.gz").read_bytes()))

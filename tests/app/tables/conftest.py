@@ -4,9 +4,9 @@ import openpyxl
 import pytest
 from fastapi import UploadFile
 
-from app.config import Config
-from app.schemas.uploads import UploadForm
-from app.uploads.intake import make_dataset
+from forestlab.api.base.intake import make_dataset
+from forestlab.api.schemas.uploads import UploadForm
+from forestlab.server.config import Config
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 import pytest
 
-from app.config import Config
-from app.errors import Refusal
-from forest_core.dataset import MAX_CATEGORIES
+from forest_core.data.dataset import MAX_CATEGORIES
 from forest_core.errors import ForestError
+from forestlab.errors import ApiError
+from forestlab.server.config import Config
 
 
 def table(n_rows, n_columns=2):
@@ -29,7 +29,7 @@ def test_a_table_at_the_limits_is_accepted(read):
     ids=["rows", "ragged rows", "columns", "far more columns", "bytes", "padded cells"],
 )
 def test_past_a_limit_the_refusal_names_it(read, content, limit, named):
-    with pytest.raises(Refusal, match=named) as refusal:
+    with pytest.raises(ApiError, match=named) as refusal:
         read(content, Config(**limit))
     assert refusal.value.status == 413
 

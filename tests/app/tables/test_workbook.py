@@ -2,9 +2,9 @@ import sys
 
 import pytest
 
-from app.config import Config
-from app.errors import Refusal
 from forest_core.errors import ForestError
+from forestlab.errors import ApiError
+from forestlab.server.config import Config
 
 ROWS = [["x", "code", "ok"], [0.1, "1,5", True], [1.234, "2,5", False], [3, "#N/A", True]]
 
@@ -35,14 +35,14 @@ def test_the_fullest_sheet_is_read_unless_one_is_named(read, workbook):
 
 
 def test_a_workbook_that_unpacks_too_large_is_refused(read, workbook):
-    with pytest.raises(Refusal, match=r"unpacks to more than 0\.01 MB"):
+    with pytest.raises(ApiError, match=r"unpacks to more than 0\.01 MB"):
         read(workbook(data=ROWS * 100), Config(max_unpacked_mb=0.01))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
 @pytest.mark.parametrize("address", ["XFD1048576", "CA1000000"])
 def test_a_distant_stray_cell_is_refused(read, workbook, address):
-    with pytest.raises(Refusal, match=r"farthest cell|more than 200,000 rows"):
+    with pytest.raises(ApiError, match=r"farthest cell|more than 200,000 rows"):
         read(workbook(data={"A1": "x", address: 1}))
 
 

@@ -8,21 +8,22 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from app.config import MEGABYTE, Config
-from app.errors import Refusal
-from app.uploads import store as store_module
-from app.uploads import stored
-from app.uploads.store import Store
-from forest_core.dataset import Dataset, Feature
+from forest_core.data.dataset import Dataset, Feature
+from forestlab.api.base import stored_dataset as stored
+from forestlab.errors import ApiError
+from forestlab.limits import MEGABYTE
+from forestlab.server import store as store_module
+from forestlab.server.config import Config
+from forestlab.server.store import FileStore
 
 
 @pytest.fixture(params=["", "memory://"], ids=["folder", "url"])
 def open_store(request, tmp_path):
-    return lambda **limits: Store(Config(data_dir=f"{request.param}{tmp_path}", **limits))
+    return lambda **limits: FileStore(Config(data_dir=f"{request.param}{tmp_path}", **limits))
 
 
 def status_of(action, *arguments):
-    with pytest.raises(Refusal) as refusal:
+    with pytest.raises(ApiError) as refusal:
         action(*arguments)
     return refusal.value.status
 
@@ -47,7 +48,7 @@ def test_only_the_uploader_can_delete(open_store):
 
 
 def test_the_token_is_not_stored(tmp_path):
-    id, token = Store(Config(data_dir=str(tmp_path))).put("models", b"trees")
+    id, token = FileStore(Config(data_dir=str(tmp_path))).put("models", b"trees")
     assert token.encode() not in (tmp_path / "models" / id).read_bytes()
 
 
@@ -69,10 +70,10 @@ def test_a_full_quota_refuses_and_evicts_nothing(open_store):
 
 
 def test_racing_uploads_cannot_pass_the_quota_together(tmp_path):
-    store = Store(Config(data_dir=str(tmp_path), quota_mb=1))
+    store = FileStore(Config(data_dir=str(tmp_path), quota_mb=1))
     with ThreadPoolExecutor(8) as pool:
         attempts = [pool.submit(store.put, "datasets", bytes(400_000)) for _ in range(16)]
-    assert {type(attempt.exception()) for attempt in attempts} <= {Refusal, type(None)}
+    assert {type(attempt.exception()) for attempt in attempts} <= {ApiError, type(None)}
     assert sum(file.stat().st_size for file in tmp_path.glob("*/*")) <= MEGABYTE
 
 
@@ -87,8 +88,8 @@ def test_switching_off_stops_only_new_uploads(open_store):
 KILLED_WHILE_WRITING = """
 import os, signal, sys
 from fsspec.implementations.local import LocalFileOpener
-from app.config import Config
-from app.uploads.store import Store
+from forestlab.server.config import Config
+from forestlab.server.store import FileStore
 
 def write_half(file, data):
     file.f.write(data[: len(data) // 2])
@@ -96,7 +97,7 @@ def write_half(file, data):
     if len(data) > 1000:
         os.kill(os.getpid(), signal.SIGKILL)
 
-store = Store(Config(data_dir=sys.argv[1]))
+store = FileStore(Config(data_dir=sys.argv[1]))
 print(store.put("datasets", b"finished").id, flush=True)
 LocalFileOpener.write = write_half
 store.put("datasets", bytes(100_000))
@@ -112,7 +113,7 @@ def test_kill_9_keeps_finished_uploads_and_shows_no_half_of_one(tmp_path, monkey
         text=True,
     )
     assert child.returncode == -9
-    store, id = Store(Config(data_dir=str(tmp_path))), child.stdout.strip()
+    store, id = FileStore(Config(data_dir=str(tmp_path))), child.stdout.strip()
     assert [file.name for file in (tmp_path / "datasets").iterdir()] == [id]
     assert store.get("datasets", id) == b"finished"
 

@@ -13,7 +13,7 @@ from forest_core.analysis.importance import (
     split_counts,
 )
 from forest_core.examples import EXAMPLES
-from forest_core.exchange.scikit_learn import from_sklearn
+from forest_core.io.scikit_learn import from_sklearn
 from forest_core.training import fit
 
 

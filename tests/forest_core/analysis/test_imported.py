@@ -7,7 +7,7 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from forest_core.analysis.scores import scores
 from forest_core.analysis.splits import explore_splits
 from forest_core.examples import EXAMPLES
-from forest_core.exchange.scikit_learn import from_sklearn
+from forest_core.io.scikit_learn import from_sklearn
 
 
 def imported(name, **options):

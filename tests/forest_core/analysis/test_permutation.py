@@ -9,7 +9,7 @@ from forest_core import train
 from forest_core.analysis.permutation import permutation_importance, score_shuffles
 from forest_core.errors import ForestError
 from forest_core.examples import EXAMPLES
-from forest_core.exchange.scikit_learn import from_sklearn
+from forest_core.io.scikit_learn import from_sklearn
 from forest_core.threads import running
 from forest_core.training import fit
 

@@ -5,15 +5,16 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.metrics import accuracy_score, r2_score
 
-from forest_core import ForestError, load, running, threads, train, walking
+from forest_core import ForestError, load, running, threads, train
 from forest_core.analysis import out_of_bag as bagging
 from forest_core.analysis import runs, tally
 from forest_core.analysis.mistakes import mistakes
 from forest_core.analysis.scores import scores
-from forest_core.coding import make_dataset
+from forest_core.data.encoding import make_dataset
 from forest_core.examples import EXAMPLES
 from forest_core.settings import resolve_settings
 from forest_core.training import fit
+from forest_core.trees import predict as walking
 
 FORESTS = [
     ("xor", {}),

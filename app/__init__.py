@@ -1,1 +1,0 @@
-"""The web app: routes, pages, caches and the `forestlab` command."""

@@ -1,0 +1,111 @@
+"""The `forestlab` command."""
+
+import argparse
+import copy
+import os
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from forestlab.server.config import Config
+from forestlab.teaching import answer_keys
+
+SERVER_OPTIONS = {
+    "host": "the address to listen on (default 127.0.0.1)",
+    "port": "the port to listen on (default 8000)",
+    "workers": "how many server processes to run (default 1)",
+    "data_dir": "the folder or fsspec URL for uploads (default: your data folder)",
+}
+SHUTDOWN_SECONDS = 5
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser("forestlab", description="See how random forests think.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    serving = commands.add_parser("serve", help="run the lab and its API")
+    add_server_options(serving)
+    serving.set_defaults(run=lambda options: serve(read_config(options)))
+    opening = commands.add_parser("open", help="show a saved model in the lab")
+    opening.add_argument("file", type=Path, help="from Model.save or the lab's model download")
+    opening.add_argument("--host", help=SERVER_OPTIONS["host"])
+    opening.add_argument("--port", default="0", help="the port to listen on (default: a free one)")
+    opening.add_argument("--no-browser", action="store_true", help="only print the link")
+    opening.set_defaults(run=open_model)
+    compiling = commands.add_parser("compile", help="compile the engine ahead of the first start")
+    compiling.set_defaults(run=lambda _: compile_engine())
+    answer_keys.register(commands)
+    options = parser.parse_args(arguments)
+    options.run(options)
+
+
+def add_server_options(parser: argparse.ArgumentParser) -> None:
+    for name, text in SERVER_OPTIONS.items():
+        parser.add_argument("--" + name.replace("_", "-"), help=text)
+
+
+def read_config(options: argparse.Namespace) -> Config:
+    """Options go through the environment, which is how worker processes get them too."""
+    for name in SERVER_OPTIONS:
+        if (value := getattr(options, name, None)) is not None:
+            os.environ[f"FORESTLAB_{name.upper()}"] = value
+    try:
+        return Config()
+    except ValidationError as error:
+        fault = error.errors()[0]
+        sys.exit(f"forestlab: {fault['loc'][0]}: {fault['msg']}.")
+
+
+def compile_engine() -> None:
+    from forest_core.warm_up import is_compiled, warm_up
+
+    if not is_compiled():
+        print("Compiling the engine. This happens once, and takes about half a minute.", flush=True)
+        warm_up()
+
+
+def open_model(options: argparse.Namespace) -> None:
+    from forest_core.errors import ForestError
+    from forestlab.server.local import LocalLab, check
+
+    config = read_config(options)
+    try:
+        compile_engine()
+        payload = check(options.file.read_bytes())
+        lab = LocalLab(config)
+        link = lab.add(payload)
+    except (OSError, ForestError) as error:
+        sys.exit(f"forestlab: {error}")
+    del payload
+    print(f"{link}\nPress Ctrl+C to stop.", flush=True)
+    if not options.no_browser:
+        # A browser in the terminal would not return until it was closed.
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        lab.run()
+
+
+def serve(config: Config) -> None:
+    import uvicorn
+
+    compile_engine()
+    logging: dict[str, Any] = copy.deepcopy(uvicorn.config.LOGGING_CONFIG)
+    logging["handlers"]["plain"] = {"class": "logging.StreamHandler"}
+    logging["loggers"]["forestlab"] = {"handlers": ["plain"], "level": "INFO", "propagate": False}
+    uvicorn.run(
+        "forestlab.server.app:create_app",
+        factory=True,
+        host=config.host,
+        port=config.port,
+        workers=config.workers,
+        log_config=logging,
+        access_log=False,
+        server_header=False,
+        ws="none",
+        timeout_keep_alive=30,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )

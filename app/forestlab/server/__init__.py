@@ -1,0 +1,1 @@
+"""What only a server needs: queues, the upload store, compression and the pages' routes."""

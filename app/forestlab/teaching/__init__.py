@@ -1,0 +1,1 @@
+"""The lesson, and answer keys for the exercises."""

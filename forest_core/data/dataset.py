@@ -1,0 +1,107 @@
+"""Rows in the form that the engine trains on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from forest_core.arrays import Flags, Floats, Integers
+from forest_core.data.ranks import Ranking, rank_columns
+
+Label = str | int | float | bool
+Task = Literal["classification", "regression"]
+
+MAX_CATEGORIES = 1024
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A column. One with `categories` holds positions in that tuple; any other holds numbers."""
+
+    name: str
+    categories: tuple[str, ...] | None = None
+
+    @property
+    def kind(self) -> Literal["number", "category"]:
+        return "number" if self.categories is None else "category"
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Coded rows with their targets. Nothing here changes after construction.
+
+    X       (n_rows, n_features), C order; finite, or NaN where a value is missing
+    y       (n_rows,) finite: a position in `classes`, or a number when `classes` is None
+    groups  (n_rows,) positions; rows of one group are not independent of each other
+    """
+
+    X: Floats
+    y: Floats
+    features: tuple[Feature, ...]
+    classes: tuple[Label, ...] | None
+    target: str = "y"
+    groups: Integers | None = None
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.y)
+
+    @property
+    def n_features(self) -> int:
+        return len(self.features)
+
+    @property
+    def n_classes(self) -> int:
+        """0 for a numeric target."""
+        return len(self.classes or ())
+
+    @property
+    def task(self) -> Task:
+        return "regression" if self.classes is None else "classification"
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        """Each column sorted once, for every tree that is ever grown on these rows."""
+        return rank_columns(self.X, [len(feature.categories or ()) for feature in self.features])
+
+    @cached_property
+    def has_missing(self) -> list[bool]:
+        return list(np.asarray(np.isnan(self.X).any(axis=0)).tolist())
+
+    @cached_property
+    def distinct_values(self) -> list[Floats]:
+        """For each feature, ascending."""
+        return np.split(self.ranking.values, self.ranking.first_value[1:-1])
+
+    @cached_property
+    def ranges(self) -> list[tuple[float, float]]:
+        """For each feature, a span to draw: that of its values, with a margin."""
+        return [
+            (-0.5, len(values) - 0.5) if feature.categories else padded_range(values)
+            for feature, values in zip(self.features, self.distinct_values, strict=True)
+        ]
+
+    @cached_property
+    def typical_row(self) -> Floats:
+        """The middle value of each column of numbers, and the commonest of each of categories."""
+        ranking, row = self.ranking, np.full(self.n_features, np.nan)
+        for feature, values in enumerate(self.distinct_values):
+            counts = np.bincount(ranking.levels[feature], minlength=len(values))[: len(values)]
+            if counts.any():
+                middle = np.searchsorted(counts.cumsum(), counts.sum() / 2)
+                row[feature] = values[counts.argmax() if ranking.is_category[feature] else middle]
+        return row
+
+    def take(self, rows: Integers | Flags) -> "Dataset":
+        """The given rows (positions from 0, or a mask), with the same features and classes."""
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, X=self.X[rows], y=self.y[rows], groups=groups)
+
+
+def padded_range(values: Floats) -> tuple[float, float]:
+    """A finite span, never empty, a little wider than the values."""
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+    margin = (high / 20 - low / 20) or abs(low) / 20 or 0.5
+    largest = float(np.finfo(np.float64).max)
+    return max(low - margin, -largest), min(high + margin, largest)

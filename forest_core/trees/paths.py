@@ -1,0 +1,101 @@
+"""The questions that trees ask of one point, and the leaves that it reaches."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from forest_core.arrays import Flags, Floats, Integers
+from forest_core.data.encoding import decode_row
+from forest_core.kernels.outline import list_ancestors
+from forest_core.trees.arrays import tidy_counts
+from forest_core.trees.rules import comparison_text
+from forest_core.trees.sampling import drawn_candidates
+
+if TYPE_CHECKING:
+    from forest_core.model import Model
+
+Side = Literal["left", "right"]
+
+
+@dataclass(slots=True)
+class Step:
+    """One question. `text` is true as written, however its numbers are rounded."""
+
+    node: int
+    candidates: list[int] | None
+    feature: int
+    threshold: float | None
+    value: float | str | None
+    branch: Side
+    text: str
+
+
+@dataclass(slots=True)
+class Leaf:
+    node: int
+    class_counts: list[int | float] | None
+    draws: int
+    value: int | float
+
+
+@dataclass
+class TreePath:
+    """`tree` counts from 1. `vote` is a class position or a number."""
+
+    tree: int
+    vote: int | float
+    leaf: Leaf
+    path: list[Step]
+
+
+def trace(model: "Model", row: Floats, trees: range | None = None) -> list[TreePath]:
+    """A coded row's path through each tree, or through those given (from 0)."""
+    trees = range(model.n_trees) if trees is None else trees
+    nodes, roots = model.trees.nodes, model.trees.roots[trees.start : trees.stop]
+    leaves = model.leaves(row[None], trees)[:, 0]
+    asked, lengths = _questions(model, roots, leaves)
+    # In depth-first order, a leaf is in a node's left branch if it comes before the right child.
+    went_left = np.repeat(leaves, lengths) < asked + model.trees.splits.right[asked]
+    steps = _steps(model, row, asked, asked - np.repeat(roots, lengths), went_left)
+    votes = nodes.value[leaves].astype(int if model.trees_vote else float).tolist()
+    counts = [None] * len(leaves)
+    if model.trees_vote:
+        counts = tidy_counts(model.trees.class_weights(leaves, model.data.n_classes))
+    reached = map(Leaf, (leaves - roots).tolist(), counts, nodes.draws[leaves].tolist(), votes)
+    return [
+        TreePath(tree + 1, leaf.value, leaf, steps[end - length : end])
+        for tree, leaf, length, end in zip(trees, reached, lengths, lengths.cumsum(), strict=True)
+    ]
+
+
+def _questions(model: "Model", roots: Integers, leaves: Integers) -> tuple[Integers, Integers]:
+    """The nodes above each leaf, tree after tree, and how many each tree has."""
+    right, lengths = model.trees.splits.right, np.empty(len(roots), np.int64)
+    list_ancestors(right, roots, leaves, lengths, np.empty(0, np.int64))
+    asked = np.empty(lengths.sum(), np.int64)
+    list_ancestors(right, roots, leaves, lengths, asked)
+    return asked, lengths
+
+
+def _steps(
+    model: "Model", row: Floats, asked: Integers, positions: Integers, went_left: Flags
+) -> list[Step]:
+    data, splits, steps = model.data, model.trees.splits, []
+    values = decode_row(data.features, row)
+    columns = (positions, splits.feature[asked], splits.threshold[asked], went_left)
+    for candidates, node, feature, threshold, left in zip(
+        drawn_candidates(model, asked), *(column.tolist() for column in columns), strict=True
+    ):
+        name, value = data.features[feature].name, values[feature]
+        threshold = threshold if math.isfinite(threshold) else None
+        if isinstance(value, float) and threshold is not None:
+            text = comparison_text(name, value, threshold, data.distinct_values[feature])
+        elif isinstance(value, str):
+            text = f"{name} is {value}"
+        else:
+            text = f"{name} is {'missing' if value is None else 'not missing'}"
+        branch: Side = "left" if left else "right"
+        steps.append(Step(node, candidates, feature, threshold, value, branch, text))
+    return steps

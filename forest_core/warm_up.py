@@ -1,0 +1,41 @@
+"""Compiling every kernel ahead of the first real call."""
+
+from forest_core.analysis.boosting import fitted_to
+from forest_core.analysis.permutation import permutation_importance
+from forest_core.analysis.scores import scores
+from forest_core.analysis.splits import explore_splits
+from forest_core.examples import EXAMPLES
+from forest_core.kernels.jit import CACHE_FOLDER
+from forest_core.settings import METHODS
+from forest_core.threads import running
+from forest_core.training import fit
+from forest_core.trees.predict import FEWEST_ABREAST
+
+_FINISHED = CACHE_FOLDER / "finished"
+
+
+def is_compiled() -> bool:
+    """Whether `warm_up` has only to load machine code, not to make it."""
+    return _FINISHED.exists()
+
+
+def warm_up() -> None:
+    robot = EXAMPLES["robot"]
+    data, _ = robot.load()
+    many_rows = data.X.repeat(FEWEST_ABREAST, axis=0)
+    with running(threads=1):
+        for method in METHODS:
+            model = fit(data, robot.settings(data, {"method": method}))
+            model.predict(data.X)
+            model.predict(many_rows)
+            model.leaves(many_rows)
+            model.walking_seconds(1)
+            model.vote_map(resolution=2)
+            model.tree(1).path(data.X[0])
+            model.draw_counts()
+            scores(model)
+            explore_splits(model, 1, 0)
+            fitted_to(model, model.n_trees)
+            permutation_importance(model, data, repeats=1)
+    if not is_compiled() and CACHE_FOLDER.exists():
+        _FINISHED.touch()

@@ -81,7 +81,9 @@ export class Lab {
    * @param {Params} changes
    */
   set(changes, live = false) {
-    const allowed = Object.entries(changes).filter(([name]) => !this.isLocked(CONTROL_OF[name] ?? name));
+    const allowed = Object.entries(changes).filter(
+      ([name]) => !this.isLocked(CONTROL_OF[name] ?? name),
+    );
     this.impose(Object.fromEntries(allowed), live);
   }
 
@@ -194,10 +196,19 @@ export class Lab {
     setTheme(link.get("theme"));
     if (this.problem?.status === 400) this.problem = null;
     // A typing slip must never quietly give another forest.
-    const known = [...this.settingNames, ...PAGE_PARAMS, ...VIEW_PARAMS, ...(this.options.params ?? [])];
+    const known = [
+      ...this.settingNames,
+      ...PAGE_PARAMS,
+      ...VIEW_PARAMS,
+      ...(this.options.params ?? []),
+    ];
     const stranger = [...link.keys()].find((name) => !known.includes(name));
     if (stranger !== undefined) {
-      this.problem = new ApiError(`This link has an unknown setting, “${stranger}”.`, 400, stranger);
+      this.problem = new ApiError(
+        `This link has an unknown setting, “${stranger}”.`,
+        400,
+        stranger,
+      );
     }
     this.refresh();
   }

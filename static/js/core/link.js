@@ -1,7 +1,16 @@
 // The link is the page's whole state: reading it, changing it and keeping it in the history.
 
 export const PAGE_PARAMS = [
-  "point", "x_feature", "y_feature", "tree", "node", "row", "view", "map", "disagree", "theme",
+  "point",
+  "x_feature",
+  "y_feature",
+  "tree",
+  "node",
+  "row",
+  "view",
+  "map",
+  "disagree",
+  "theme",
 ];
 const OF_DATASET = ["point", "x_feature", "y_feature", "tree", "node", "row", "disagree"];
 const OF_COLUMNS = ["point", "x_feature", "y_feature", "max_features"];

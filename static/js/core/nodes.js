@@ -41,7 +41,9 @@ export function feedBranches(element, lab, levels, pickRoot) {
     element,
     ({ tree }) => {
       const root = tree && pickRoot(knownNodes(tree), tree);
-      return root == null ? null : { path: `trees/${tree?.tree}`, params: lab.modelParams({ root, levels }) };
+      return root == null
+        ? null
+        : { path: `trees/${tree?.tree}`, params: lab.modelParams({ root, levels }) };
     },
     (reply, { tree }) => {
       if (tree) knownNodes(tree, reply.nodes);
@@ -61,7 +63,12 @@ export function followPickedNode(lab) {
     if (nodes.has(id) || id >= tree.n_nodes) return undefined;
     // Nodes are numbered depth first, so the number says which way to turn.
     let deepest = 0;
-    for (let node = nodes.get(0); node; node = nodes.get((id < Number(node.right) ? node.left : node.right) ?? -1)) deepest = node.node;
+    for (
+      let node = nodes.get(0);
+      node;
+      node = nodes.get((id < Number(node.right) ? node.left : node.right) ?? -1)
+    )
+      deepest = node.node;
     return deepest;
   });
 }

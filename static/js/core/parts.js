@@ -37,7 +37,10 @@ function galleryWindow(link, treeCount) {
  */
 export function describeParts(link, table, frame) {
   const keyOf = (/** @type {(setting: Setting) => boolean} */ keep) =>
-    `${only(link, table.filter(keep).map(({ name }) => name))}`;
+    `${only(
+      link,
+      table.filter(keep).map(({ name }) => name),
+    )}`;
   const growth = keyOf(({ name }) => name !== "n_trees");
   const asked = Number(link.get("n_trees")) * (frame?.trees_per_round ?? 1);
   // AdaBoost may stop short of the rounds asked for.

@@ -16,11 +16,13 @@ export const hasBootstrap = (/** @type {Frame} */ frame) =>
 export const treesAdd = (/** @type {Frame} */ frame) => frame.combine === "sum";
 
 /** Whether nodes choose among a random few of the features. @param {Frame} frame */
-export const drawsCandidates = ({ settings, dataset }) => settings.max_features < dataset.features.length;
+export const drawsCandidates = ({ settings, dataset }) =>
+  settings.max_features < dataset.features.length;
 
 /** Says so where nothing is left to chance. @param {Frame} frame */
 export function seedNote(frame) {
-  const isRandom = drawsCandidates(frame) || frame.settings.bootstrap || frame.settings.subsample < 1;
+  const isRandom =
+    drawsCandidates(frame) || frame.settings.bootstrap || frame.settings.subsample < 1;
   return isRandom ? "" : "With every row and feature in use, the seed changes no tree.";
 }
 
@@ -48,13 +50,16 @@ export function shadingNote({ dataset, method, combine }) {
 
 /** How to read the points on the picked tree's map. @param {Frame} frame */
 export function sampleNote(frame) {
-  if (hasBootstrap(frame)) return `Tree ${frame.picked}’s points are sized by draws, and hollow if left out.`;
+  if (hasBootstrap(frame))
+    return `Tree ${frame.picked}’s points are sized by draws, and hollow if left out.`;
   return frame.tree?.n_oob ? `Hollow points were left out of tree ${frame.picked}’s round.` : "";
 }
 
 /** A node's classes: "Absent: 6, Obstacle: 2". @param {Frame} frame @param {TreeNode} node */
 export function mixPhrase({ dataset, combine }, { class_counts: counts }) {
-  const parts = counts?.flatMap((amount, at) => (amount ? `${dataset.classes?.[at]}: ${number(amount)}` : []));
+  const parts = counts?.flatMap((amount, at) =>
+    amount ? `${dataset.classes?.[at]}: ${number(amount)}` : [],
+  );
   return parts ? ` (${combine === "weighted_vote" ? "by weight, " : ""}${parts.join(", ")})` : "";
 }
 
@@ -62,7 +67,8 @@ export function mixPhrase({ dataset, combine }, { class_counts: counts }) {
 export const targetLabel = ({ dataset }, value) => dataset.classes?.[value] ?? number(value);
 
 /** What one tree or node says, in short. @param {Frame} frame @param {number} vote */
-export const voteLabel = (frame, vote) => (treesAdd(frame) ? signed(vote, 3) : targetLabel(frame, vote));
+export const voteLabel = (frame, vote) =>
+  treesAdd(frame) ? signed(vote, 3) : targetLabel(frame, vote);
 
 /** The same with its verb: "votes Absent", "adds +0.2". @param {Frame} frame @param {number} vote */
 export function votePhrase(frame, vote) {
@@ -91,7 +97,8 @@ export function candidatesPhrase({ dataset: { features } }, candidates) {
 }
 
 /** Whether an imported forest records its draws is for the server to say. @param {Frame} frame */
-export const mayHaveBootstrap = ({ method, settings }) => method === "forest" && settings.bootstrap !== false;
+export const mayHaveBootstrap = ({ method, settings }) =>
+  method === "forest" && settings.bootstrap !== false;
 
 /** Why a tree has no bootstrap to show. @param {Frame} frame */
 export function noBootstrapPhrase(frame) {
@@ -99,7 +106,9 @@ export function noBootstrapPhrase(frame) {
     return "AdaBoost draws no bootstrap. Each tree sees every row, weighted by the mistakes so far.";
   }
   if (isBoosted(frame)) {
-    const some = frame.tree?.n_oob ? ` This one saw ${plural(frame.tree.n_draws, "row")}, drawn without replacement.` : "";
+    const some = frame.tree?.n_oob
+      ? ` This one saw ${plural(frame.tree.n_draws, "row")}, drawn without replacement.`
+      : "";
     return `Boosting draws no bootstrap. Each tree is fitted to what the trees before it got wrong.${some}`;
   }
   if (frame.imported) return "The imported model records no bootstrap.";

@@ -2,7 +2,8 @@
 // fires "forestlab:change" on the frame, and offers ForestLab.set(frame, {n_trees: 50, point: [3, 4]}).
 (() => {
   const root = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
-  const widgets = () => [...document.querySelectorAll("iframe")].filter(({ src }) => src.startsWith(root.href));
+  const widgets = () =>
+    [...document.querySelectorAll("iframe")].filter(({ src }) => src.startsWith(root.href));
   const LISTEN = { subject: "forestlab.listen" };
   /** Where to address each frame that has been heard from. @type {WeakMap<Element, string>} */
   const origins = new WeakMap();
@@ -25,11 +26,16 @@
     waiting.delete(frame);
     if (data?.subject === "forestlab.ready") frame.contentWindow?.postMessage(LISTEN, "*");
     if (data?.subject === "lti.frameResize" && data.height > 0) {
-      const border = getComputedStyle(frame).boxSizing === "border-box" ? frame.offsetHeight - frame.clientHeight : 0;
+      const border =
+        getComputedStyle(frame).boxSizing === "border-box"
+          ? frame.offsetHeight - frame.clientHeight
+          : 0;
       frame.style.height = `${data.height + border}px`;
     }
     if (data?.subject === "forestlab.change") {
-      frame.dispatchEvent(new CustomEvent("forestlab:change", { detail: data.detail, bubbles: true }));
+      frame.dispatchEvent(
+        new CustomEvent("forestlab:change", { detail: data.detail, bubbles: true }),
+      );
     }
   });
   // Widgets that were ready before this script ran.
@@ -37,6 +43,7 @@
   // A page with widgets from two servers loads this twice, and each copy serves its own frames.
   const others = Reflect.get(window, "ForestLab");
   /** @type {typeof set} */
-  const route = (frame, changes) => (others?.set && !frame.src.startsWith(root.href) ? others.set : set)(frame, changes);
+  const route = (frame, changes) =>
+    (others?.set && !frame.src.startsWith(root.href) ? others.set : set)(frame, changes);
   Object.assign(window, { ForestLab: { set: route } });
 })();

@@ -10,7 +10,9 @@ export const PICKERS = ["dataset", "method"];
 /** @param {Setting[]} table */
 export const controlNames = (table) => [
   ...PICKERS,
-  ...table.filter(({ name, control }) => control && !PICKERS.includes(name)).map(({ name }) => name),
+  ...table
+    .filter(({ name, control }) => control && !PICKERS.includes(name))
+    .map(({ name }) => name),
   ...OTHER_CONTROLS,
 ];
 
@@ -21,18 +23,30 @@ export function readLayout(link, table) {
   /** The names that a parameter lists; null if it is absent. @param {string} param @param {string[]} allowed */
   function names(param, allowed) {
     if (!link.has(param)) return null;
-    const asked = link.getAll(param).join().split(/[ ,]+/).filter((name) => name && name !== "none");
+    const asked = link
+      .getAll(param)
+      .join()
+      .split(/[ ,]+/)
+      .filter((name) => name && name !== "none");
     const stranger = asked.find((name) => name !== "all" && !allowed.includes(name));
-    if (stranger) faults.push(`“${stranger}” is not a value of ${param}. Allowed: ${allowed.join(", ")}, all, none.`);
+    if (stranger)
+      faults.push(
+        `“${stranger}” is not a value of ${param}. Allowed: ${allowed.join(", ")}, all, none.`,
+      );
     return allowed.filter((name) => asked.includes(name) || asked.includes("all"));
   }
   const [ids, every] = [VIEWS.map(({ id }) => id), controlNames(table)];
   const view = ids.filter((id) => id === link.get("view"));
-  const shown = names("show", [...Object.keys(PANELS), ...ids]) ?? (view.length ? view : ["map", "verdict"]);
+  const shown =
+    names("show", [...Object.keys(PANELS), ...ids]) ?? (view.length ? view : ["map", "verdict"]);
   const [locked, hide] = [names("lock", every) ?? [], names("hide", every) ?? []];
   const listed = names("controls", every);
-  const offered = (listed ?? every.filter((name) => !PICKERS.includes(name))).filter((name) => !hide.includes(name));
+  const offered = (listed ?? every.filter((name) => !PICKERS.includes(name))).filter(
+    (name) => !hide.includes(name),
+  );
   // The way back is there unless hidden by name.
-  const hidden = every.filter((name) => (name === "reset" ? hide.includes(name) : !offered.includes(name)));
+  const hidden = every.filter((name) =>
+    name === "reset" ? hide.includes(name) : !offered.includes(name),
+  );
   return { shown, views: ids.filter((id) => shown.includes(id)), offered, hidden, locked, faults };
 }

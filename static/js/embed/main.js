@@ -20,7 +20,8 @@ const isFramed = parent !== window;
 if (isFramed) for (const part of [main, footer]) part.role = "none";
 
 /** @param {string} name @param {string} label */
-const piece = (name, label) => h("section", { "data-piece": name, "aria-label": label, role: isFramed && "group" });
+const piece = (name, label) =>
+  h("section", { "data-piece": name, "aria-label": label, role: isFramed && "group" });
 const panels = Object.entries(PANELS).filter(([name]) => shown.includes(name));
 main.append(
   ...faults.map((fault) => problemBox(fault, {})),
@@ -32,7 +33,12 @@ main.append(
     h(
       "div",
       { class: `${shown}` === "map,tree" ? "stage paired" : "stage" },
-      panels.length > 0 && h("div", { class: "panels" }, panels.map(([name, label]) => piece(name, label))),
+      panels.length > 0 &&
+        h(
+          "div",
+          { class: "panels" },
+          panels.map(([name, label]) => piece(name, label)),
+        ),
       views.length > 0 && piece("views", "Views"),
     ),
   ),
@@ -40,8 +46,17 @@ main.append(
 );
 
 // The lab's own Reset goes to the dataset's defaults; a widget's goes to what its author chose.
-const lab = startLab({ hidden: [...hidden, "reset"], locked, views, params: LAYOUT_PARAMS, history: false });
-const reset = button("Reset", () => `${lab.link}` !== `${start}` && lab.go(start), { class: "quiet", disabled: locked.includes("reset") });
+const lab = startLab({
+  hidden: [...hidden, "reset"],
+  locked,
+  views,
+  params: LAYOUT_PARAMS,
+  history: false,
+});
+const reset = button("Reset", () => `${lab.link}` !== `${start}` && lab.go(start), {
+  class: "quiet",
+  disabled: locked.includes("reset"),
+});
 const full = h("a", { target: "_blank", onclick: openFromSandbox }, "Open in Forest Lab");
 show(reset, !hidden.includes("reset"));
 fill(footer, full, reset);
@@ -52,8 +67,17 @@ function openFromSandbox(event) {
   event.preventDefault();
   const opened = open(full.href);
   if (opened) return;
-  const box = h("input", { readonly: true, value: full.href, "aria-label": "Address", class: "address" });
-  openDialog("Open in Forest Lab", h("p", {}, "This page allows no new windows. Copy the address into a new tab."), box);
+  const box = h("input", {
+    readonly: true,
+    value: full.href,
+    "aria-label": "Address",
+    class: "address",
+  });
+  openDialog(
+    "Open in Forest Lab",
+    h("p", {}, "This page allows no new windows. Copy the address into a new tab."),
+    box,
+  );
   box.select();
 }
 

@@ -20,7 +20,9 @@ export function reportHeight(parts) {
   function report() {
     // A widget that is still filling in would make its host jump.
     if (!page.hasAttribute("data-settled")) return;
-    const height = Math.ceil(parts.reduce((sum, part) => sum + part.getBoundingClientRect().height, 0));
+    const height = Math.ceil(
+      parts.reduce((sum, part) => sum + part.getBoundingClientRect().height, 0),
+    );
     if (height && changed(height)) parent.postMessage({ subject: "lti.frameResize", height }, "*");
   }
   let changed = watcher();
@@ -55,7 +57,15 @@ export function serveParent(lab) {
     if (!audience || lab.isWaiting() || !changed(`${lab.link}`, frame, problem)) return;
     const { settings, point, verdict } = (!problem && frame) || {};
     const { prediction, label, vote_fractions } = verdict ?? {};
-    const detail = { query: `${labLink(lab)}`, error: problem?.message ?? null, settings, point, prediction, label, vote_fractions };
+    const detail = {
+      query: `${labLink(lab)}`,
+      error: problem?.message ?? null,
+      settings,
+      point,
+      prediction,
+      label,
+      vote_fractions,
+    };
     parent.postMessage({ subject: "forestlab.change", detail }, audience);
   });
   parent.postMessage({ subject: "forestlab.ready" }, "*");

@@ -13,30 +13,48 @@ function readNumber(text) {
 function questionField({ text, form, answer, key, tolerance, choices }, onEnter) {
   const [name, markId] = [uniqueId(), uniqueId()];
   const mark = h("span", { id: markId, class: "mark" });
-  const inputs = form === "number"
-    ? [h("input", { id: name, autocomplete: "off", "aria-describedby": markId })]
-    : choices.map((value) => h("input", { type: form === "one" ? "radio" : "checkbox", name, value }));
-  const element = form === "number"
-    ? h("div", {}, h("label", { for: name }, text), inputs, mark)
-    : h("fieldset", { "aria-describedby": markId }, h("legend", {}, text), inputs.map((input) => h("label", { class: "choice" }, input, input.value)), mark);
+  const inputs =
+    form === "number"
+      ? [h("input", { id: name, autocomplete: "off", "aria-describedby": markId })]
+      : choices.map((value) =>
+          h("input", { type: form === "one" ? "radio" : "checkbox", name, value }),
+        );
+  const element =
+    form === "number"
+      ? h("div", {}, h("label", { for: name }, text), inputs, mark)
+      : h(
+          "fieldset",
+          { "aria-describedby": markId },
+          h("legend", {}, text),
+          inputs.map((input) => h("label", { class: "choice" }, input, input.value)),
+          mark,
+        );
   /** @param {string | null} state @param {string} words */
   function setMark(state, words) {
     setAttributes(element, { "data-state": state });
     setText(mark, words);
   }
   // Not a form, which a sandboxed frame may not submit.
-  setAttributes(element, { class: "question", oninput: () => setMark(null, ""), onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && onEnter() });
+  setAttributes(element, {
+    class: "question",
+    oninput: () => setMark(null, ""),
+    onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && onEnter(),
+  });
 
   /** Mark the answer, and say whether it is right. */
   function check(withKey = false) {
     const chosen = inputs.filter((input) => input.checked).map(({ value }) => value);
     const typed = readNumber(inputs[0].value);
     const given = form === "number" ? Number.isFinite(typed) : chosen.length > 0;
-    const right = form === "number" ? Math.abs(typed - Number(answer)) <= tolerance + 1e-9 : `${chosen}` === `${answer}`;
+    const right =
+      form === "number"
+        ? Math.abs(typed - Number(answer)) <= tolerance + 1e-9
+        : `${chosen}` === `${answer}`;
     if (right) setMark("right", "Right");
     else if (withKey) setMark(given ? "wrong" : "open", `The answer is ${key}`);
     else if (given) setMark("wrong", "Not yet");
-    else setMark("open", form === "number" ? "Give a number, such as 0.375 or 3/8" : "Make a choice");
+    else
+      setMark("open", form === "number" ? "Give a number, such as 0.375 or 3/8" : "Make a choice");
     return right;
   }
   return { element, check };
@@ -47,7 +65,23 @@ const givenTable = ({ caption, columns, rows }) =>
   h(
     "div",
     { class: "scroller", tabindex: 0, role: "group", "aria-label": caption },
-    h("table", {}, h("caption", {}, caption), h("tr", {}, columns.map((name) => h("th", { scope: "col" }, name))), rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell))))),
+    h(
+      "table",
+      {},
+      h("caption", {}, caption),
+      h(
+        "tr",
+        {},
+        columns.map((name) => h("th", { scope: "col" }, name)),
+      ),
+      rows.map((cells) =>
+        h(
+          "tr",
+          {},
+          cells.map((cell) => h("td", {}, cell)),
+        ),
+      ),
+    ),
   );
 
 /** Nested lists, from lines in depth-first order. @param {Exercise["tree"]} lines */
@@ -55,25 +89,43 @@ function outline(lines) {
   const lists = [h("ul", { class: "outline", "aria-label": "The tree" })];
   lines.forEach(({ depth, answer, text }, at) => {
     const below = lines[at + 1]?.depth > depth && (lists[depth + 1] = h("ul"));
-    lists[depth].append(h("li", {}, answer && h("i", {}, `${answer} `), h(below ? "b" : "span", {}, text), below));
+    lists[depth].append(
+      h("li", {}, answer && h("i", {}, `${answer} `), h(below ? "b" : "span", {}, text), below),
+    );
   });
   return lists[0];
 }
 
 /** "a^b" as a power. @param {string} line */
-const arithmetic = (line) => h("p", { class: "line" }, line.split(/\^(\d+)/).map((part, at) => (at % 2 ? h("sup", {}, part) : part)));
+const arithmetic = (line) =>
+  h(
+    "p",
+    { class: "line" },
+    line.split(/\^(\d+)/).map((part, at) => (at % 2 ? h("sup", {}, part) : part)),
+  );
 
 /** @param {Exercise} exercise @param {number} number @param {string | null} theme */
-export function exerciseCard({ title, prompt, tables, tree, questions, steps, lab }, number, theme) {
+export function exerciseCard(
+  { title, prompt, tables, tree, questions, steps, lab },
+  number,
+  theme,
+) {
   const fields = questions.map((question) => questionField(question, check));
   const score = h("span", { class: "note", role: "status" });
   const working = h("ol", { class: "working", "aria-live": "polite" });
   const reveal = button("Show the working", revealStep);
-  const toLab = h("a", { href: `./?${withParams({ ...lab, theme })}`, target: "_blank", hidden: true }, "See it in the lab");
+  const toLab = h(
+    "a",
+    { href: `./?${withParams({ ...lab, theme })}`, target: "_blank", hidden: true },
+    "See it in the lab",
+  );
 
   function check() {
     const done = working.children.length === steps.length;
-    setText(score, `${fields.filter((field) => field.check(done)).length} of ${fields.length} right`);
+    setText(
+      score,
+      `${fields.filter((field) => field.check(done)).length} of ${fields.length} right`,
+    );
   }
   function revealStep() {
     const { text, lines } = steps[working.children.length];
@@ -93,6 +145,14 @@ export function exerciseCard({ title, prompt, tables, tree, questions, steps, la
     h("h2", {}, h("span", {}, `${number} `), title),
     h("p", { class: "prompt" }, prompt),
     h("div", { class: "given" }, tables.map(givenTable), tree.length > 0 && outline(tree)),
-    h("div", {}, fields.map(({ element }) => element), h("div", { class: "check" }, button("Check", check, { class: "primary" }), score), working, reveal, toLab),
+    h(
+      "div",
+      {},
+      fields.map(({ element }) => element),
+      h("div", { class: "check" }, button("Check", check, { class: "primary" }), score),
+      working,
+      reveal,
+      toLab,
+    ),
   );
 }

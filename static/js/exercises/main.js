@@ -12,8 +12,12 @@ const freshSeed = () => 1 + Math.floor(Math.random() * 99_999);
 /** @type {Setting[]} */
 const table = pageData("settings");
 const field = sliderField({
-  ...table.filter(({ name }) => name === "seed")[0], label: "Your set", help: "The same number always gives the same exercises.",
-  whole: true, boxOnly: true, onChange: (seed) => go({ seed }),
+  ...table.filter(({ name }) => name === "seed")[0],
+  label: "Your set",
+  help: "The same number always gives the same exercises.",
+  whole: true,
+  boxOnly: true,
+  onChange: (seed) => go({ seed }),
 });
 let link = new URLSearchParams(location.search);
 
@@ -21,12 +25,28 @@ const feed = createFeed(
   () => ({ path: "exercises", params: withParams({ theme: null, resize: null }, link) }),
   (/** @type {{seed: number, exercises: Record<string, Exercise>}} */ { seed, exercises }) => {
     field.set(seed);
-    fill(main, Object.values(exercises).map((exercise, at) => exerciseCard(exercise, at + 1, link.get("theme"))));
+    fill(
+      main,
+      Object.values(exercises).map((exercise, at) =>
+        exerciseCard(exercise, at + 1, link.get("theme")),
+      ),
+    );
   },
   (error) => {
     if (!error) return;
-    const afresh = () => go({ seed: freshSeed(), kind: null, ...(error.field && error.field !== "seed" && { [error.field]: null }) });
-    fill(main, problemBox(error.message, error.status === 422 ? { "Start afresh": afresh } : { "Try again": feed.retry }));
+    const afresh = () =>
+      go({
+        seed: freshSeed(),
+        kind: null,
+        ...(error.field && error.field !== "seed" && { [error.field]: null }),
+      });
+    fill(
+      main,
+      problemBox(
+        error.message,
+        error.status === 422 ? { "Start afresh": afresh } : { "Try again": feed.retry },
+      ),
+    );
   },
 );
 
@@ -42,7 +62,12 @@ addEventListener("popstate", () => {
   link = new URLSearchParams(location.search);
   feed.refresh();
 });
-fill(seedBar, field.element, button("New set", () => go({ seed: freshSeed() })), parent === window && h("span", { class: "note" }, "This page’s link brings you back to it."));
+fill(
+  seedBar,
+  field.element,
+  button("New set", () => go({ seed: freshSeed() })),
+  parent === window && h("span", { class: "note" }, "This page’s link brings you back to it."),
+);
 sheet.classList.toggle("framed", parent !== window);
 go({ seed: link.get("seed") ?? freshSeed() }, "replaceState");
 reportHeight([sheet]);

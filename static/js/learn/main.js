@@ -36,12 +36,29 @@ function describe({ truth, guesses, averages, ...measured }) {
   return {
     traces: [
       {
-        name: "One guess", mode: "markers", hoverinfo: "x", marker: { color: muted, opacity: 0.4, size: 7 },
-        x: guesses.flat(), y: guesses.flatMap((crowd, at) => crowd.map((_, person) => y[at] + 0.2 * Math.sin(person * 2.4))),
+        name: "One guess",
+        mode: "markers",
+        hoverinfo: "x",
+        marker: { color: muted, opacity: 0.4, size: 7 },
+        x: guesses.flat(),
+        y: guesses.flatMap((crowd, at) =>
+          crowd.map((_, person) => y[at] + 0.2 * Math.sin(person * 2.4)),
+        ),
       },
-      { name: "Truth", mode: "lines", hoverinfo: "skip", x: [truth, truth], y: [0.4, y.length + 0.6], line: { color: ink, width: 1.5 } },
       {
-        name: "Average", mode: "markers", hoverinfo: "x", x: averages, y,
+        name: "Truth",
+        mode: "lines",
+        hoverinfo: "skip",
+        x: [truth, truth],
+        y: [0.4, y.length + 0.6],
+        line: { color: ink, width: 1.5 },
+      },
+      {
+        name: "Average",
+        mode: "markers",
+        hoverinfo: "x",
+        x: averages,
+        y,
         marker: { color: accent, symbol: "diamond", size: 16, line: { color: paper, width: 1.5 } },
       },
     ],
@@ -53,7 +70,9 @@ function describe({ truth, guesses, averages, ...measured }) {
     summary: `Over ${count(measured.n_crowds)} crowds, the typical (root mean square) miss is ${whole(measured.guess_miss)} for one guess and ${whole(measured.average_miss)} for an average. An endless crowd would miss by ${whole(measured.floor)}.`,
     table: () => ({
       columns: ["Crowd", "Lowest guess", "Average", "Highest guess"],
-      rows: guesses.map((crowd, at) => [y[at], Math.min(...crowd), averages[at], Math.max(...crowd)].map(Math.round)),
+      rows: guesses.map((crowd, at) =>
+        [y[at], Math.min(...crowd), averages[at], Math.max(...crowd)].map(Math.round),
+      ),
     }),
   };
 }
@@ -64,7 +83,12 @@ const feed = createFeed(
   (error) => fill(problem, error && problemBox(error.message, { "Try again": feed.retry })),
 );
 const controls = [
-  control("shared", { label: "Shared error", minimum: 0, maximum: 1, help: "The share of a guess’s variance that its whole crowd has in common." }),
+  control("shared", {
+    label: "Shared error",
+    minimum: 0,
+    maximum: 1,
+    help: "The share of a guess’s variance that its whole crowd has in common.",
+  }),
   control("size", { label: "People", minimum: 1, maximum: 200, whole: true, scale: "log" }),
 ];
 fill(root, h("div", { class: "grid" }, controls), problem, chart.element);

@@ -29,13 +29,17 @@ export function mapSummary({ dataset, map, mask }) {
   for (let cell = 0; cell < winners.length; cell++) areas[winners[cell]]++;
   const top = areas.indexOf(Math.max(...areas));
   const hatched = mask && decode(mask).filter(Boolean).length;
-  if (hatched !== undefined) return `Votes and leaf shares disagree on ${percent(hatched / winners.length, 1)}, hatched.`;
+  if (hatched !== undefined)
+    return `Votes and leaf shares disagree on ${percent(hatched / winners.length, 1)}, hatched.`;
   return `${dataset.classes?.[top]} wins ${percent(areas[top] / winners.length)} of the map.`;
 }
 
 /** An even sample of the cells, laid out as on the map. @param {MapSpec} spec @returns {TableData} */
 export function mapTable(spec) {
-  const { dataset: { features, target }, map } = spec;
+  const {
+    dataset: { features, target },
+    map,
+  } = spec;
   /** @param {number[]} centres @param {number} feature @param {number} most */
   function sample(centres, feature, most) {
     const { categories } = features[feature];
@@ -47,15 +51,24 @@ export function mapTable(spec) {
   }
   const across = features[map.x_feature].name;
   if (map.y_feature === null) {
-    const rows = sample(map.x, map.x_feature, 20).map(({ at, label }) => [label, cellText(spec, at)]);
+    const rows = sample(map.x, map.x_feature, 20).map(({ at, label }) => [
+      label,
+      cellText(spec, at),
+    ]);
     return { columns: [across, target], rows };
   }
   const columns = sample(map.x, map.x_feature, 5);
   return {
-    columns: [`${features[map.y_feature].name} ↓ ${across} →`, ...columns.map(({ label }) => label)],
+    columns: [
+      `${features[map.y_feature].name} ↓ ${across} →`,
+      ...columns.map(({ label }) => label),
+    ],
     rows: sample(map.y, map.y_feature, 10)
       .reverse()
-      .map((row) => [row.label, ...columns.map(({ at }) => cellText(spec, row.at * map.x.length + at))]),
+      .map((row) => [
+        row.label,
+        ...columns.map(({ at }) => cellText(spec, row.at * map.x.length + at)),
+      ]),
   };
 }
 
@@ -64,7 +77,12 @@ export function mapLegend({ dataset, map }, { color, range }) {
   if (map.winner && dataset.classes) {
     const entries = dataset.classes.map((label, at) => h("span", {}, classGlyph(at), label));
     if (entries.length <= MOST_UNFOLDED) return entries;
-    return h("details", {}, h("summary", {}, `${entries.length} classes`), h("div", { class: "legend" }, entries));
+    return h(
+      "details",
+      {},
+      h("summary", {}, `${entries.length} classes`),
+      h("div", { class: "legend" }, entries),
+    );
   }
   if (map.y_feature === null) return null;
   const stops = RAMP_STOPS.map((place) => color(0, place));
@@ -77,10 +95,18 @@ export function legendTraces({ dataset, map }, { color, range: [cmin, cmax] }) {
   const empty = { type: "scatter", mode: "markers", x: [null], y: [null] };
   if (map.winner && dataset.classes) {
     return dataset.classes.map((label, at) => ({
-      ...empty, name: escapeLabel(label), marker: { color: classColor(at), symbol: classSymbol(at), size: 10 },
+      ...empty,
+      name: escapeLabel(label),
+      marker: { color: classColor(at), symbol: classSymbol(at), size: 10 },
     }));
   }
   const colorscale = RAMP_STOPS.map((place) => [place, color(0, place)]);
-  const marker = { color: [cmin], cmin, cmax, colorscale, colorbar: { thickness: 12, outlinewidth: 0 } };
+  const marker = {
+    color: [cmin],
+    cmin,
+    cmax,
+    colorscale,
+    colorbar: { thickness: 12, outlinewidth: 0 },
+  };
   return map.y_feature === null ? [] : [{ ...empty, showlegend: false, marker }];
 }

@@ -5,7 +5,15 @@ import { figureFooter } from "../ui/figure.js";
 import { clamp } from "../ui/format.js";
 import { createPlot } from "../ui/plot.js";
 import { onThemeChange, theme } from "../ui/theme.js";
-import { axisLayout, featureAxis, makeAxis, placeOf, shareOf, spansOf, valueFromShare } from "./axes.js";
+import {
+  axisLayout,
+  featureAxis,
+  makeAxis,
+  placeOf,
+  shareOf,
+  spansOf,
+  valueFromShare,
+} from "./axes.js";
 import { cellText, legendTraces, mapLegend, mapSummary, mapTable } from "./describe.js";
 import { marksOf, pointsTrace } from "./points.js";
 import { paint, scaleOf, sizedContext, valueAt } from "./raster.js";
@@ -39,7 +47,14 @@ export function createMap(title) {
   const [marker, ring] = ["query", "ring"].map((name) => h("i", { class: name, hidden: true }));
   const regions = h("div");
   const readout = h("span", { class: "readout", hidden: true, "aria-hidden": true });
-  const area = h("div", { class: "map-area", style: inset, role: "img", "aria-label": title }, regions, ring, marker, readout);
+  const area = h(
+    "div",
+    { class: "map-area", style: inset, role: "img", "aria-label": title },
+    regions,
+    ring,
+    marker,
+    readout,
+  );
   const cells = h("div", { class: "map-cells", style: inset }, canvas);
   const stage = h("div", { class: "map" }, cells, plotArea, area);
   const legend = h("div", { class: "legend" });
@@ -65,13 +80,22 @@ export function createMap(title) {
     const { dataset, map, mask, weights, targets } = next;
     const recolored = cellsChanged(map, mask, theme(), `${next.range}`);
     const curve = isCurve() && map;
-    const replotted = pointsChanged(dataset, map.x_feature, map.y_feature, curve, weights, targets, theme());
+    const replotted = pointsChanged(
+      dataset,
+      map.x_feature,
+      map.y_feature,
+      curve,
+      weights,
+      targets,
+      theme(),
+    );
     if (!recolored && !replotted) return;
     const scale = scaleFor(next);
     if (curve) sizedContext(canvas, 1, 1);
     else if (recolored) paint(canvas, map, scale, { mask });
     if (replotted) drawPoints(next, scale.range);
-    if (legendChanged(dataset, scale.name, `${scale.range}`, theme())) fill(legend, mapLegend(next, scale));
+    if (legendChanged(dataset, scale.name, `${scale.range}`, theme()))
+      fill(legend, mapLegend(next, scale));
     footer.set(mapSummary(next), () => mapTable(next));
   }
 
@@ -83,13 +107,22 @@ export function createMap(title) {
     const padding = 0.05 * (high - low || 1);
     const name = signed ? "amount added" : dataset.target;
     const upright = makeAxis(name, map.winner && dataset.classes, [low - padding, high + padding]);
-    axes = [map.x_feature, map.y_feature].map((at) => (at === null ? upright : featureAxis(dataset.features[at])));
+    axes = [map.x_feature, map.y_feature].map((at) =>
+      at === null ? upright : featureAxis(dataset.features[at]),
+    );
     marks = marksOf(next, axes);
     /** @type {object[]} */
     const traces = [pointsTrace(next, marks)];
     if (isCurve()) {
       const line = { color: theme().accent, width: 2.5, shape: "hvh" };
-      traces.push({ type: "scatter", mode: "lines", showlegend: false, x: map.x, y: map.x.map((_, at) => valueAt(map, at)), line });
+      traces.push({
+        type: "scatter",
+        mode: "lines",
+        showlegend: false,
+        x: map.x,
+        y: map.x.map((_, at) => valueAt(map, at)),
+        line,
+      });
     }
     const layout = { xaxis: axisLayout(axes[0], false), yaxis: axisLayout(axes[1], true) };
     plot.draw({ traces, layout: { ...layout, margin: MARGIN, showlegend: false } });
@@ -121,7 +154,10 @@ export function createMap(title) {
     show(marker, across !== null || up !== null);
     // Where one value is missing, the query is a line.
     const lines = `${across === null ? " any-x" : ""}${up === null ? " any-y" : ""}`;
-    setAttributes(marker, { class: `query${lines}`, style: `left:${asPercent(across ?? 0.5)};bottom:${asPercent(up ?? 0.5)}` });
+    setAttributes(marker, {
+      class: `query${lines}`,
+      style: `left:${asPercent(across ?? 0.5)};bottom:${asPercent(up ?? 0.5)}`,
+    });
   }
 
   /** @param {number | null} id */
@@ -129,23 +165,33 @@ export function createMap(title) {
     const mark = id === null ? null : marks.find(({ row }) => row.id === id);
     show(ring, mark);
     if (!mark) return;
-    setAttributes(ring, { style: `left:${asPercent(shareOf(axes[0], mark.x))};bottom:${asPercent(shareOf(axes[1], mark.y))}` });
+    setAttributes(ring, {
+      style: `left:${asPercent(shareOf(axes[0], mark.x))};bottom:${asPercent(shareOf(axes[1], mark.y))}`,
+    });
   }
 
   /** Outline a node's region. @param {Map<number, TreeNode> | undefined} nodes @param {number | null} id */
   function markNode(nodes, id) {
     if (!spec || id === null || !nodes?.has(id)) return void (regions.firstChild && fill(regions));
-    const [columns, bands] = [spec.map.x_feature, spec.map.y_feature].map((feature, at) => spansOf(axes[at], feature, nodes, id));
+    const [columns, bands] = [spec.map.x_feature, spec.map.y_feature].map((feature, at) =>
+      spansOf(axes[at], feature, nodes, id),
+    );
     const boxes = columns.flatMap(([left, right]) =>
       bands.map(([low, high]) => [1 - high, 1 - right, low, left].map(asPercent).join(" ")),
     );
-    fill(regions, boxes.map((box) => h("i", { class: "region", style: `inset:${box}` })));
+    fill(
+      regions,
+      boxes.map((box) => h("i", { class: "region", style: `inset:${box}` })),
+    );
   }
 
   /** The query moved to the pointer, and what lies there. @param {PointerEvent} event */
   function locate(event) {
     const box = area.getBoundingClientRect();
-    const shares = [(event.clientX - box.left) / box.width, (box.bottom - event.clientY) / box.height];
+    const shares = [
+      (event.clientX - box.left) / box.width,
+      (box.bottom - event.clientY) / box.height,
+    ];
     const point = [...query];
     [spec?.map.x_feature, spec?.map.y_feature].forEach((feature, at) => {
       if (feature != null) point[feature] = valueFromShare(axes[at], shares[at]);
@@ -164,18 +210,43 @@ export function createMap(title) {
   /** @param {ImageFormat} format */
   function image(format) {
     const large = h("canvas");
-    const context = Object.assign(sizedContext(large, 1200, 1200), { imageSmoothingEnabled: false });
+    const context = Object.assign(sizedContext(large, 1200, 1200), {
+      imageSmoothingEnabled: false,
+    });
     context.drawImage(canvas, 0, 0, 1200, 1200);
     const onPaper = { xref: "paper", yref: "paper" };
     const [x, y] = sharesOf(query);
-    const dot = { xsizemode: "pixel", ysizemode: "pixel", xanchor: x, yanchor: y, x0: -7, x1: 7, y0: -7, y1: 7 };
+    const dot = {
+      xsizemode: "pixel",
+      ysizemode: "pixel",
+      xanchor: x,
+      yanchor: y,
+      x0: -7,
+      x1: 7,
+      y0: -7,
+      y1: 7,
+    };
     const layout = {
       showlegend: true,
       width: 720,
       height: 600,
       margin: { l: 60, r: 16, t: 16, b: 52 },
-      images: [{ ...onPaper, source: large.toDataURL(), x: 0, y: 1, sizex: 1, sizey: 1, sizing: "stretch", layer: "below" }],
-      shapes: x === null || y === null ? [] : [{ ...onPaper, ...dot, type: "circle", line: { color: theme().ink, width: 3 } }],
+      images: [
+        {
+          ...onPaper,
+          source: large.toDataURL(),
+          x: 0,
+          y: 1,
+          sizex: 1,
+          sizey: 1,
+          sizing: "stretch",
+          layer: "below",
+        },
+      ],
+      shapes:
+        x === null || y === null
+          ? []
+          : [{ ...onPaper, ...dot, type: "circle", line: { color: theme().ink, width: 3 } }],
     };
     return plot.image(format, layout, spec && legendTraces(spec, scaleFor(spec)));
   }
@@ -190,5 +261,13 @@ export function createMap(title) {
   area.addEventListener("pointerleave", () => show(readout, false));
   onThemeChange(() => spec && draw(spec));
 
-  return { element: h("figure", { class: "map-figure" }, stage, footer.element), area, draw, markQuery, markRow, markNode, locate };
+  return {
+    element: h("figure", { class: "map-figure" }, stage, footer.element),
+    area,
+    draw,
+    markQuery,
+    markRow,
+    markNode,
+    locate,
+  };
 }

@@ -1,5 +1,12 @@
 // Training rows as marks on a map.
-import { classColor, classSymbol, signedColor, theme, translucent, valueColor } from "../ui/theme.js";
+import {
+  classColor,
+  classSymbol,
+  signedColor,
+  theme,
+  translucent,
+  valueColor,
+} from "../ui/theme.js";
 import { scatteredPlace } from "./axes.js";
 
 /** @typedef {import("./axes.js").Axis} Axis */
@@ -16,7 +23,8 @@ export function marksOf({ dataset, map, targets, signed }, [across, up]) {
   const marks = [];
   if (map.y_feature === null && signed && !targets) return marks;
   dataset.rows.forEach((row, at) => {
-    const height = map.y_feature === null ? (targets?.[at] ?? row.target) : row.values[map.y_feature];
+    const height =
+      map.y_feature === null ? (targets?.[at] ?? row.target) : row.values[map.y_feature];
     const x = scatteredPlace(across, row.values[map.x_feature], (row.id - 1) * 0.7549 + 0.5);
     const y = scatteredPlace(up, height, (row.id - 1) * 0.5698 + 0.5);
     if (x !== null && y !== null) marks.push({ row, at, x, y });

@@ -20,7 +20,8 @@ export function decode(plane) {
 }
 
 /** A cell's number, or its winner's fraction. @param {Planes} planes @param {number} cell */
-export const valueAt = ({ level, offset, step }, cell) => (level ? offset + decode(level)[cell] * step : 1);
+export const valueAt = ({ level, offset, step }, cell) =>
+  level ? offset + decode(level)[cell] * step : 1;
 
 /** The lowest and highest number. @param {Planes} planes @returns {Range2} */
 export function valueRange({ level, offset, step }) {
@@ -51,11 +52,17 @@ export function scaleOf({ classes, target_range: targetRange }, planes, signed) 
     return { name: "classes", rows: classes.length, range: [1 / classes.length, 1], color };
   }
   if (targetRange && !signed) {
-    const color = (/** @type {number} */ _, /** @type {number} */ place) => valueColor(place, [0, 1]);
+    const color = (/** @type {number} */ _, /** @type {number} */ place) =>
+      valueColor(place, [0, 1]);
     return { name: "values", rows: 1, range: targetRange, color };
   }
   const reach = Math.max(...valueRange(planes).map(Math.abs)) || 1;
-  return { name: "signed", rows: 1, range: [-reach, reach], color: (_, place) => signedColor(2 * place - 1, 1) };
+  return {
+    name: "signed",
+    rows: 1,
+    range: [-reach, reach],
+    color: (_, place) => signedColor(2 * place - 1, 1),
+  };
 }
 
 /** @param {string} color */
@@ -70,7 +77,8 @@ function paletteOf({ name, rows, color }) {
   palettes.set(theme(), ofTheme);
   const shade = (/** @type {unknown} */ _, /** @type {number} */ at) =>
     toPixel(color(Math.floor(at / (SHADES + 1)), (at % (SHADES + 1)) / SHADES));
-  if (!ofTheme.has(name + rows)) ofTheme.set(name + rows, Uint32Array.from({ length: rows * (SHADES + 1) }, shade));
+  if (!ofTheme.has(name + rows))
+    ofTheme.set(name + rows, Uint32Array.from({ length: rows * (SHADES + 1) }, shade));
   return ofTheme.get(name + rows);
 }
 
@@ -90,11 +98,16 @@ export function sizedContext(canvas, width, height) {
  */
 export function paint(canvas, planes, scale, { index = 0, mask } = {}) {
   const [height, width] = (planes.winner ?? planes.level)?.shape.slice(-2) ?? [1, 1];
-  const [winners, levels, marks] = [planes.winner, planes.level, mask].map((plane) => plane && decode(plane));
+  const [winners, levels, marks] = [planes.winner, planes.level, mask].map(
+    (plane) => plane && decode(plane),
+  );
   const palette = paletteOf(scale);
   const ink = toPixel(theme().ink);
   const perValue = SHADES / (scale.range[1] - scale.range[0] || 1);
-  const [base, perLevel] = [(planes.offset - scale.range[0]) * perValue + 0.5, planes.step * perValue];
+  const [base, perLevel] = [
+    (planes.offset - scale.range[0]) * perValue + 0.5,
+    planes.step * perValue,
+  ];
   const image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
   for (let row = 0; row < height; row++) {
@@ -103,9 +116,13 @@ export function paint(canvas, planes, scale, { index = 0, mask } = {}) {
     const to = (height - 1 - row) * width;
     for (let column = 0; column < width; column++) {
       const cell = from + column;
-      const shade = levels ? Math.min(SHADES, Math.max(0, base + levels[cell] * perLevel)) | 0 : SHADES;
+      const shade = levels
+        ? Math.min(SHADES, Math.max(0, base + levels[cell] * perLevel)) | 0
+        : SHADES;
       const hatched = marks?.[cell] && (row + column) % 3 < 2;
-      pixels[to + column] = hatched ? ink : palette[(winners ? winners[cell] : 0) * (SHADES + 1) + shade];
+      pixels[to + column] = hatched
+        ? ink
+        : palette[(winners ? winners[cell] : 0) * (SHADES + 1) + shade];
     }
   }
   sizedContext(canvas, width, height).putImageData(image, 0, 0);

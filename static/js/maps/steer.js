@@ -62,7 +62,11 @@ export function steerQuery({ area, locate }, lab) {
     tabindex: 0,
     role: "application",
     "aria-description": "Arrow keys move the query. Hold Shift for larger steps.",
-    onpointerdown, onpointermove, onpointerup, onpointercancel, onkeydown,
+    onpointerdown,
+    onpointermove,
+    onpointerup,
+    onpointercancel,
+    onkeydown,
     onkeyup: (/** @type {KeyboardEvent} */ event) => ARROWS[event.key] && lab.set({}),
   });
 }

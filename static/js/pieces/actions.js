@@ -23,8 +23,14 @@ export function mount(root, lab) {
       (module) => module.open(lab),
       () => openDialog(label, loadFailure(label)),
     );
-  const buttons = ACTIONS.filter((action) => action.start?.(lab) !== false).map((action) => button(action.label, () => run(action)));
+  const buttons = ACTIONS.filter((action) => action.start?.(lab) !== false).map((action) =>
+    button(action.label, () => run(action)),
+  );
   const flip = () => lab.set({ theme: theme().dark ? "light" : "dark" });
-  fill(root, buttons, button(null, flip, { class: "theme", "aria-label": "Switch between light and dark" }));
+  fill(
+    root,
+    buttons,
+    button(null, flip, { class: "theme", "aria-label": "Switch between light and dark" }),
+  );
   return {};
 }

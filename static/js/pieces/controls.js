@@ -21,9 +21,21 @@ export function mount(root, lab) {
     label: "Hatch where hard and soft votes differ",
     onChange: (on) => lab.set({ disagree: on || null }),
   });
-  const [heading, main, advanced, data] = [h("h2", { class: "eyebrow" }), h("div"), h("div"), h("div")];
-  const folds = [h("details", {}, h("summary", {}, "More settings"), advanced), h("details", {}, h("summary", {}, "Generated data"), data)];
-  const reset = offered(lab, "reset", button("Reset", () => lab.reset(), { class: "quiet" }));
+  const [heading, main, advanced, data] = [
+    h("h2", { class: "eyebrow" }),
+    h("div"),
+    h("div"),
+    h("div"),
+  ];
+  const folds = [
+    h("details", {}, h("summary", {}, "More settings"), advanced),
+    h("details", {}, h("summary", {}, "Generated data"), data),
+  ];
+  const reset = offered(
+    lab,
+    "reset",
+    button("Reset", () => lab.reset(), { class: "quiet" }),
+  );
   const place = [offered(lab, "point", query.element), offered(lab, "axes", axes.element)];
   const changed = watcher();
   /** @type {Map<string, import("./settings.js").Control>} */
@@ -39,11 +51,28 @@ export function mount(root, lab) {
       });
     controls.clear();
     fill(heading, capitalized(modelName(frame)));
-    const locked = frame.imported && h("p", { class: "note" }, "This model was trained elsewhere, so its training settings are locked.");
-    fill(main, within((setting) => setting.group === "model" && !setting.advanced), locked);
+    const locked =
+      frame.imported &&
+      h(
+        "p",
+        { class: "note" },
+        "This model was trained elsewhere, so its training settings are locked.",
+      );
+    fill(
+      main,
+      within((setting) => setting.group === "model" && !setting.advanced),
+      locked,
+    );
     const hatch = canDisagree(frame) && offered(lab, "disagree", disagree.element);
-    fill(advanced, within((setting) => setting.group === "model" && setting.advanced), hatch);
-    fill(data, within((setting) => setting.group === "data"));
+    fill(
+      advanced,
+      within((setting) => setting.group === "model" && setting.advanced),
+      hatch,
+    );
+    fill(
+      data,
+      within((setting) => setting.group === "data"),
+    );
     show(folds[0], advanced.firstChild);
     show(folds[1], data.firstChild);
     if (root.firstChild) return;
@@ -52,7 +81,12 @@ export function mount(root, lab) {
       controls.get(name)?.element.closest("details")?.setAttribute("open", "");
     }
     const queryHeading = place[0] && h("h2", { class: "eyebrow" }, "Query");
-    fill(root, h("div", {}, h("div", { class: "bar" }, heading, reset), main), place.some(Boolean) && h("div", {}, queryHeading, place), h("div", {}, folds));
+    fill(
+      root,
+      h("div", {}, h("div", { class: "bar" }, heading, reset), main),
+      place.some(Boolean) && h("div", {}, queryHeading, place),
+      h("div", {}, folds),
+    );
   }
 
   return {
@@ -63,7 +97,8 @@ export function mount(root, lab) {
         return control && hasChoice && name in frame.settings && !IN_HEADER.includes(name);
       });
       const shape = settings.map((setting) => [setting.name, maximumOf(setting, frame)]);
-      if (changed(`${shape}`, frame.method, canDisagree(frame), `${frame.dataset.seed_presets}`)) build(frame, settings);
+      if (changed(`${shape}`, frame.method, canDisagree(frame), `${frame.dataset.seed_presets}`))
+        build(frame, settings);
       for (const [name, control] of controls) control.set(settingText(lab, name));
       disagree.set(lab.link.get("disagree") === "true");
       query.update(frame);

@@ -28,14 +28,24 @@ function leafFigure({ leaf_counts: counts, leaf_draws: draws, votes, tree_weight
 /** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
 export function mount(root, lab) {
   let first = 1;
-  const tiles = Array.from({ length: GALLERY_PAGE }, (_, at) => createTile(() => lab.set({ tree: first + at })));
-  const grid = h("div", { class: "tiles" }, tiles.map(({ element }) => element));
+  const tiles = Array.from({ length: GALLERY_PAGE }, (_, at) =>
+    createTile(() => lab.set({ tree: first + at })),
+  );
+  const grid = h(
+    "div",
+    { class: "tiles" },
+    tiles.map(({ element }) => element),
+  );
   const pager = createPager("trees", GALLERY_PAGE, (start) => lab.set({ tree: start + 1 }));
   const caption = h("p", { class: "note" });
   const [mapsChanged, pointChanged] = [watcher(), watcher()];
   for (const tile of tiles) show(tile.element, false);
   pager.set(0, 0);
-  fill(root, h("div", { class: "bar" }, h("h2", { class: "unseen" }, "The trees"), caption, pager.element), grid);
+  fill(
+    root,
+    h("div", { class: "bar" }, h("h2", { class: "unseen" }, "The trees"), caption, pager.element),
+    grid,
+  );
 
   /** @param {Frame} frame @param {NonNullable<Frame["thumbnails"]>} thumbnails */
   function paintTiles(frame, thumbnails) {
@@ -69,7 +79,9 @@ export function mount(root, lab) {
       if (pointChanged(`${lab.point}`, thumbnails)) markQuery(frame);
       setText(caption, galleryCaption(frame));
       pager.set(first - 1, frame.n_trees);
-      setAttributes(grid, { "data-size": [1, 3, 6, 10, Infinity].findIndex((most) => frame.n_trees <= most) });
+      setAttributes(grid, {
+        "data-size": [1, 3, 6, 10, Infinity].findIndex((most) => frame.n_trees <= most),
+      });
       tiles.forEach((tile, place) => {
         const tree = first + place;
         const exists = place < thumbnails.count && tree <= frame.n_trees;
@@ -86,7 +98,16 @@ export function mount(root, lab) {
         setText(tile.spoken, label);
         setText(tile.name, String(tree));
         const scored = frame.trees_per_round > 1 && classGlyph((tree - 1) % frame.trees_per_round);
-        fill(tile.vote, isClass ? classGlyph(vote) : scored, h("span", { class: isClass && leaf && "class-name" }, scored ? signed(vote, 2) : voteLabel(frame, vote)), leaf && h("span", {}, leaf));
+        fill(
+          tile.vote,
+          isClass ? classGlyph(vote) : scored,
+          h(
+            "span",
+            { class: isClass && leaf && "class-name" },
+            scored ? signed(vote, 2) : voteLabel(frame, vote),
+          ),
+          leaf && h("span", {}, leaf),
+        );
       });
     },
   };

@@ -1,6 +1,13 @@
 // The model's map, the picked tree's, or both side by side.
 import { knownNodes } from "../core/nodes.js";
-import { canDisagree, modelName, sampleNote, shadingNote, sliceNote, treesAdd } from "../core/wording.js";
+import {
+  canDisagree,
+  modelName,
+  sampleNote,
+  shadingNote,
+  sliceNote,
+  treesAdd,
+} from "../core/wording.js";
 import { createMap } from "../maps/map.js";
 import { steerQuery } from "../maps/steer.js";
 import { fill, h, setAttributes, setText, show, watcher } from "../ui/dom.js";
@@ -10,7 +17,13 @@ import { offered } from "./controls.js";
 
 /** Two bare axes, to draw the first points on. @type {PackedMap} */
 const BLANK = {
-  x: [0], y: [0], x_feature: 0, y_feature: 1, is_slice: false, offset: 0, step: 0,
+  x: [0],
+  y: [0],
+  x_feature: 0,
+  y_feature: 1,
+  is_slice: false,
+  offset: 0,
+  step: 0,
   winner: { shape: [1, 1], bdata: "AA==" },
   level: { shape: [1, 1], bdata: "AA==" },
 };
@@ -24,11 +37,21 @@ export function mount(root, lab) {
     choices: Object.entries(labels).map(([value, label]) => ({ value, label })),
     onChange: (value) => lab.set({ map: value === "model" ? null : value }),
   });
-  const [heading, note, toolbar] = [h("h2", {}, "Map"), h("p", { class: "note map-note" }), h("div")];
+  const [heading, note, toolbar] = [
+    h("h2", {}, "Map"),
+    h("p", { class: "note map-note" }),
+    h("div"),
+  ];
   const toolChanged = watcher();
   for (const map of [model, single]) steerQuery(map, lab);
   show(single.element, false);
-  fill(root, h("div", { class: "bar" }, heading, offered(lab, "map", modes.element)), note, toolbar, h("div", { class: "maps" }, model.element, single.element));
+  fill(
+    root,
+    h("div", { class: "bar" }, heading, offered(lab, "map", modes.element)),
+    note,
+    toolbar,
+    h("div", { class: "maps" }, model.element, single.element),
+  );
 
   // A single tree's map is the model's.
   const hasChoice = () => lab.frame?.method !== "tree";
@@ -43,7 +66,9 @@ export function mount(root, lab) {
     const { dataset } = frame;
     const fixed = lab.tool || lab.isLocked("point");
     const axes = [frame.x_feature, frame.y_feature ?? frame.x_feature];
-    const unplaced = dataset.rows.filter(({ values }) => axes.some((at) => values[at] === null)).length;
+    const unplaced = dataset.rows.filter(({ values }) =>
+      axes.some((at) => values[at] === null),
+    ).length;
     const facts = [
       sliceNote(frame),
       dataset.thinned && `Showing ${count(dataset.rows.length)} of ${count(dataset.n_rows)} rows.`,
@@ -69,8 +94,14 @@ export function mount(root, lab) {
       const name = capitalized(modelName(frame));
       setText(modelButton, name.split(" ")[0]);
       setText(treeButton, `Tree ${frame.picked}`);
-      [name, `Tree ${frame.picked}`].forEach((whose, at) => setAttributes([model, single][at].area, { "data-name": whose }));
-      const titles = { model: `The ${modelName(frame)}’s map`, tree: `Tree ${frame.picked}’s map`, both: `${name} and tree ${frame.picked}` };
+      [name, `Tree ${frame.picked}`].forEach((whose, at) =>
+        setAttributes([model, single][at].area, { "data-name": whose }),
+      );
+      const titles = {
+        model: `The ${modelName(frame)}’s map`,
+        tree: `Tree ${frame.picked}’s map`,
+        both: `${name} and tree ${frame.picked}`,
+      };
       setText(heading, titles[mode()]);
       setText(note, notes(frame));
       modes.set(mode());
@@ -81,7 +112,8 @@ export function mount(root, lab) {
       if (toolChanged(lab.tool)) fill(toolbar, lab.tool?.bar);
 
       if (map) model.draw({ dataset, map, mask: hatching() ? frame.disagreement : undefined });
-      if (treeMap) single.draw({ dataset, map: treeMap, weights: tree?.draws, signed: treesAdd(frame) });
+      if (treeMap)
+        single.draw({ dataset, map: treeMap, weights: tree?.draws, signed: treesAdd(frame) });
       for (const shown of [map && model, treeMap && single]) {
         const exact = shown === model ? frame.verdict?.prediction : frame.path?.vote;
         shown?.markQuery(lab.point, `${lab.point}` === `${frame.point}` ? exact : undefined);

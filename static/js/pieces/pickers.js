@@ -32,14 +32,25 @@ export function mount(root, lab) {
 
   /** @param {Frame} frame */
   function build({ dataset, imported, method }) {
-    const focused = [...root.querySelectorAll("select")].findIndex((select) => select.matches(":focus"));
+    const focused = [...root.querySelectorAll("select")].findIndex((select) =>
+      select.matches(":focus"),
+    );
     const all = datasets.some(({ id }) => id === dataset.id) ? datasets : [dataset, ...datasets];
-    const choices = methods.filter(({ value }) => (imported ? value === method : dataset.methods.includes(value)));
+    const choices = methods.filter(({ value }) =>
+      imported ? value === method : dataset.methods.includes(value),
+    );
     fields = [
-      selectField({ label: "Dataset", choices: all.map(({ id, title }) => ({ value: id, label: title })), onChange: pickDataset }),
+      selectField({
+        label: "Dataset",
+        choices: all.map(({ id, title }) => ({ value: id, label: title })),
+        onChange: pickDataset,
+      }),
       selectField({ label: "Method", choices, onChange: (value) => lab.set({ method: value }) }),
     ];
-    fill(root, ["dataset", "method"].map((name, at) => offered(lab, name, fields[at].element)));
+    fill(
+      root,
+      ["dataset", "method"].map((name, at) => offered(lab, name, fields[at].element)),
+    );
     root.querySelectorAll("select")[focused]?.focus();
   }
 

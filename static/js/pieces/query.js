@@ -14,15 +14,31 @@ const MOST_LISTED = 12;
  */
 function featureField({ name: label, categories, range, has_missing: mayMiss }, usual, onChange) {
   if (categories) {
-    const choices = [...categories.map((value) => ({ value, label: value })), { value: "", label: "(missing)" }];
+    const choices = [
+      ...categories.map((value) => ({ value, label: value })),
+      { value: "", label: "(missing)" },
+    ];
     const { element, set } = selectField({ label, choices, onChange });
     return { element, set: (value) => set(value ?? "") };
   }
   const step = fineStep(range);
-  const [minimum, maximum] = [Math.floor(range[0] / step), Math.ceil(range[1] / step)].map((end) => Number((end * step).toPrecision(15)));
-  const slider = sliderField({ label, minimum, maximum, step, open: true, empty: "missing", onChange });
+  const [minimum, maximum] = [Math.floor(range[0] / step), Math.ceil(range[1] / step)].map((end) =>
+    Number((end * step).toPrecision(15)),
+  );
+  const slider = sliderField({
+    label,
+    minimum,
+    maximum,
+    step,
+    open: true,
+    empty: "missing",
+    onChange,
+  });
   if (!mayMiss) return slider;
-  const missing = switchField({ label: "Missing", onChange: (on) => onChange(on ? null : (usual ?? minimum)) });
+  const missing = switchField({
+    label: "Missing",
+    onChange: (on) => onChange(on ? null : (usual ?? minimum)),
+  });
   missing.element.classList.add("minor");
   missing.element.firstChild?.before(h("span", { class: "unseen" }, label));
   return {
@@ -36,8 +52,18 @@ function featureField({ name: label, categories, range, has_missing: mayMiss }, 
 
 /** @param {Lab} lab */
 export function queryControls(lab) {
-  const [main, rest, unlisted, title] = [h("div"), h("div"), h("p", { class: "note" }), h("summary")];
-  const filter = h("input", { type: "search", placeholder: "Find a feature", "aria-label": "Find a feature", oninput: () => lab.refresh() });
+  const [main, rest, unlisted, title] = [
+    h("div"),
+    h("div"),
+    h("p", { class: "note" }),
+    h("summary"),
+  ];
+  const filter = h("input", {
+    type: "search",
+    placeholder: "Find a feature",
+    "aria-label": "Find a feature",
+    oninput: () => lab.refresh(),
+  });
   const others = h("details", {}, title, filter, rest, unlisted);
   const [featuresChanged, listChanged] = [watcher(), watcher()];
   /** @type {Map<number, ReturnType<typeof featureField>>} */
@@ -47,10 +73,14 @@ export function queryControls(lab) {
   function list({ dataset: { features, defaults }, x_feature: across, y_feature: up }) {
     const leading = features.length <= ALL_SHOWN ? [...features.keys()] : [across, up ?? 0];
     const text = filter.value.trim().toLowerCase();
-    const matches = [...features.keys()].filter((at) => !leading.includes(at) && features[at].name.toLowerCase().includes(text));
+    const matches = [...features.keys()].filter(
+      (at) => !leading.includes(at) && features[at].name.toLowerCase().includes(text),
+    );
     /** @param {number} at */
     function build(at) {
-      const field = featureField(features[at], defaults.point[at], (value, live) => lab.set({ point: lab.point.with(at, value) }, live));
+      const field = featureField(features[at], defaults.point[at], (value, live) =>
+        lab.set({ point: lab.point.with(at, value) }, live),
+      );
       fields.set(at, field);
       return field.element;
     }
@@ -58,7 +88,12 @@ export function queryControls(lab) {
     fill(main, leading.map(build));
     fill(rest, matches.slice(0, MOST_LISTED).map(build));
     setText(title, `${count(features.length - 2)} held features`);
-    setText(unlisted, matches.length > MOST_LISTED ? `Type a name to reach the other ${count(matches.length - MOST_LISTED)}.` : "");
+    setText(
+      unlisted,
+      matches.length > MOST_LISTED
+        ? `Type a name to reach the other ${count(matches.length - MOST_LISTED)}.`
+        : "",
+    );
     show(others, features.length > ALL_SHOWN);
     show(filter, features.length - 2 > MOST_LISTED);
   }
@@ -95,10 +130,18 @@ export function axisControls(lab) {
     /** @param {Frame} frame */
     update({ dataset, x_feature: across, y_feature: up }) {
       if (changed(dataset)) {
-        const choices = dataset.features.map(({ name }, at) => ({ value: String(at), label: name }));
+        const choices = dataset.features.map(({ name }, at) => ({
+          value: String(at),
+          label: name,
+        }));
         const labels = choices.length > 2 ? ["Map across", "Map up"] : [];
-        fields = labels.map((label, axis) => selectField({ label, choices, onChange: (value) => pick(axis, Number(value)) }));
-        fill(element, fields.map((field) => field.element));
+        fields = labels.map((label, axis) =>
+          selectField({ label, choices, onChange: (value) => pick(axis, Number(value)) }),
+        );
+        fill(
+          element,
+          fields.map((field) => field.element),
+        );
       }
       if (!lab.isWaiting()) fields.forEach((field, axis) => field.set(String(axis ? up : across)));
     },

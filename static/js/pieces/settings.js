@@ -9,7 +9,8 @@ import { playButton } from "../ui/player.js";
 const NO_LIMIT = "none";
 
 /** A setting as the link would spell it. @param {Lab} lab @param {string} name */
-export const settingText = (lab, name) => lab.link.get(name) ?? String(lab.frame?.settings[name] ?? NO_LIMIT);
+export const settingText = (lab, name) =>
+  lab.link.get(name) ?? String(lab.frame?.settings[name] ?? NO_LIMIT);
 
 /** The dataset or an imported model can set a lower ceiling. @param {Setting} setting @param {Frame} frame */
 export function maximumOf({ name, maximum }, { dataset, imported }) {
@@ -31,16 +32,25 @@ function growButton(lab) {
 /** @param {Lab} lab @param {import("../ui/fields.js").SliderOptions} options @param {number[]} presets @returns {Control} */
 function seedControl(lab, options, presets) {
   const field = sliderField({ ...options, boxOnly: true });
-  const buttons = presets.map((seed) => button(seed, () => options.onChange(seed, false), { "aria-label": `Seed ${seed}` }));
+  const buttons = presets.map((seed) =>
+    button(seed, () => options.onChange(seed, false), { "aria-label": `Seed ${seed}` }),
+  );
   const fresh = () => options.onChange(100 + Math.floor(Math.random() * 99_900), false);
-  const row = h("div", { class: "presets" }, buttons, button(presets.length ? "New sample" : "New data", fresh));
+  const row = h(
+    "div",
+    { class: "presets" },
+    buttons,
+    button(presets.length ? "New sample" : "New data", fresh),
+  );
   const note = h("p", { class: "note" });
   return {
     element: h("div", {}, field.element, row, note),
     set(text) {
       if (presets.length && lab.frame) setText(note, seedNote(lab.frame));
       field.set(Number(text));
-      buttons.forEach((one, at) => setAttributes(one, { "aria-pressed": presets[at] === Number(text) }));
+      buttons.forEach((one, at) =>
+        setAttributes(one, { "aria-pressed": presets[at] === Number(text) }),
+      );
     },
   };
 }
@@ -49,15 +59,27 @@ function seedControl(lab, options, presets) {
 export function settingControl(lab, setting, frame) {
   const { name, kind, help, unlimited } = setting;
   const label = setting.labels[frame.method] ?? setting.label;
-  const onChange = (/** @type {Scalar} */ value, live = false) => lab.set({ [name]: value ?? NO_LIMIT }, live);
+  const onChange = (/** @type {Scalar} */ value, live = false) =>
+    lab.set({ [name]: value ?? NO_LIMIT }, live);
   if (kind === "choice") return selectField({ label, help, choices: setting.choices, onChange });
   if (kind === "boolean") {
     const { element, set } = switchField({ label, help, onChange });
     return { element, set: (text) => set(["true", "1", "on", "yes"].includes(text.toLowerCase())) };
   }
-  const options = { ...setting, label, onChange, maximum: maximumOf(setting, frame), whole: kind === "integer" };
-  if (name.endsWith("seed")) return seedControl(lab, options, name === "seed" ? frame.dataset.seed_presets : []);
+  const options = {
+    ...setting,
+    label,
+    onChange,
+    maximum: maximumOf(setting, frame),
+    whole: kind === "integer",
+  };
+  if (name.endsWith("seed"))
+    return seedControl(lab, options, name === "seed" ? frame.dataset.seed_presets : []);
   const extra = name === "n_trees" && !lab.isHidden("play") && growButton(lab);
-  const { element, set } = sliderField({ ...options, extra, empty: unlimited ? NO_LIMIT : undefined });
+  const { element, set } = sliderField({
+    ...options,
+    extra,
+    empty: unlimited ? NO_LIMIT : undefined,
+  });
   return { element, set: (text) => set(text === NO_LIMIT ? null : Number(text)) };
 }

@@ -7,7 +7,11 @@ import { problemBox } from "../ui/problem.js";
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
 export function mount(root, lab) {
-  const [label, figure, bar] = [h("span", { role: "status" }), h("span", { "aria-hidden": true }), h("progress", { "aria-label": "Progress" })];
+  const [label, figure, bar] = [
+    h("span", { role: "status" }),
+    h("span", { "aria-hidden": true }),
+    h("progress", { "aria-label": "Progress" }),
+  ];
   const progress = h("div", { class: "progress", hidden: true }, label, figure, bar);
   const notice = h("div");
   const changed = watcher();
@@ -25,7 +29,8 @@ export function mount(root, lab) {
   /** @param {import("../core/api.js").ApiError} problem */
   function waysBack({ status, field }) {
     if (status === 0 || status >= 500) return { "Try again": lab.retry };
-    if (lab.frame && `${lab.frameLink}` !== `${lab.link}`) return { "Undo that change": () => lab.go(lab.frameLink) };
+    if (lab.frame && `${lab.frameLink}` !== `${lab.link}`)
+      return { "Undo that change": () => lab.go(lab.frameLink) };
     const culprit = field !== null && lab.link.has(field);
     return {
       [`Drop “${field}”`]: culprit && (() => lab.go(withParams({ [field]: null }, lab.link))),

@@ -30,24 +30,37 @@ function paintTally(canvas, frame, votes) {
   // Filling a colour at a time is several times quicker than a tree at a time.
   for (const [vote, trees] of Map.groupBy(votes.keys(), (at) => votes[at])) {
     context.fillStyle = colorOf(vote);
-    for (const at of trees) context.fillRect(Math.floor(at / rows) * width, (at % rows) * height, width - gap, height - gap);
+    for (const at of trees)
+      context.fillRect(
+        Math.floor(at / rows) * width,
+        (at % rows) * height,
+        width - gap,
+        height - gap,
+      );
   }
 }
 
 /** A few classes keep their own order; of many, the leaders come first. @param {Frame} frame @param {Verdict} verdict */
-function classShares({ dataset, combine, method }, { vote_counts: counts, vote_fractions: fractions }) {
+function classShares(
+  { dataset, combine, method },
+  { vote_counts: counts, vote_fractions: fractions },
+) {
   if (!fractions || method === "tree") return null;
   const all = [...fractions.keys()];
   if (all.length > MOST_CLASSES) all.sort((one, other) => fractions[other] - fractions[one]);
   const rest = all.length > MOST_CLASSES ? all.splice(MOST_CLASSES - 1) : [];
   /** @param {Child} glyph @param {string | undefined} label @param {number[]} classes */
   function entry(glyph, label, classes) {
-    const total = (/** @type {number[]} */ amounts) => classes.reduce((sum, at) => sum + amounts[at], 0);
+    const total = (/** @type {number[]} */ amounts) =>
+      classes.reduce((sum, at) => sum + amounts[at], 0);
     const share = percent(total(fractions ?? []));
     const figure = combine === "vote" && counts ? `${count(total(counts))} (${share})` : share;
     return h("span", {}, glyph, h("span", {}, label), h("b", {}, figure));
   }
-  return [all.map((at) => entry(classGlyph(at), dataset.classes?.[at], [at])), rest.length > 0 && entry(null, `${rest.length} others`, rest)];
+  return [
+    all.map((at) => entry(classGlyph(at), dataset.classes?.[at], [at])),
+    rest.length > 0 && entry(null, `${rest.length} others`, rest),
+  ];
 }
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
@@ -56,7 +69,12 @@ export function mount(root, lab) {
   const [decision, sentence] = [h("p", { class: "decision" }), h("p", { class: "sentence" })];
   const shares = h("div", { class: "legend shares" });
   const spoken = h("p", { class: "unseen", "aria-live": "polite" });
-  const tally = h("canvas", { class: "tally", title: "One cell a tree. Click to pick it.", "aria-hidden": true, onclick: pick });
+  const tally = h("canvas", {
+    class: "tally",
+    title: "One cell a tree. Click to pick it.",
+    "aria-hidden": true,
+    onclick: pick,
+  });
   const changed = watcher();
   let timer = 0;
   fill(root, where, h("div", { class: "answer" }, decision, sentence), tally, shares, spoken);
@@ -66,7 +84,9 @@ export function mount(root, lab) {
     const trees = lab.frame?.n_trees ?? 1;
     const { rows, columns } = tallyGrid(trees);
     const column = Math.floor((offsetX / tally.clientWidth) * columns);
-    lab.set({ tree: Math.min(trees, column * rows + Math.floor((offsetY / tally.clientHeight) * rows) + 1) });
+    lab.set({
+      tree: Math.min(trees, column * rows + Math.floor((offsetY / tally.clientHeight) * rows) + 1),
+    });
   }
 
   return {
@@ -82,9 +102,13 @@ export function mount(root, lab) {
       }
       const label = targetLabel(frame, verdict.prediction);
       const values = point.map(valueText).join(", ");
-      const place = [`${dataset.features[0].name} = ${values}`, `(${values})`][point.length - 1] ?? "the query";
+      const place =
+        [`${dataset.features[0].name} = ${values}`, `(${values})`][point.length - 1] ?? "the query";
       const why = verdictSentence(frame, verdict);
-      setText(where, `The ${modelName(frame)}’s ${dataset.classes ? "decision" : dataset.target} at ${place}`);
+      setText(
+        where,
+        `The ${modelName(frame)}’s ${dataset.classes ? "decision" : dataset.target} at ${place}`,
+      );
       fill(decision, dataset.classes && classGlyph(verdict.prediction), label);
       setText(sentence, why);
       fill(shares, classShares(frame, verdict));

@@ -1,7 +1,17 @@
 // The tabs. A view is loaded when first shown, and is neither updated nor supplied while hidden.
 import { track } from "../core/activity.js";
 import { NO_ROWS } from "../core/wording.js";
-import { button, fill, h, loadStyle, setAttributes, setText, show, uniqueId, watcher } from "../ui/dom.js";
+import {
+  button,
+  fill,
+  h,
+  loadStyle,
+  setAttributes,
+  setText,
+  show,
+  uniqueId,
+  watcher,
+} from "../ui/dom.js";
 import { loadFailure } from "../ui/problem.js";
 import { VIEWS } from "../views/index.js";
 
@@ -56,7 +66,9 @@ export function mount(root, lab) {
   const views = entries.map((entry) => createView(entry, lab));
   const current = () => views.find(({ id }) => id === lab.link.get("view")) ?? views[0];
   const pick = (/** @type {number} */ at) => lab.set({ view: at ? entries[at].id : null });
-  const tabs = entries.map(({ title }, at) => button(title, () => pick(at), { role: "tab", "aria-controls": views[at].element.id }));
+  const tabs = entries.map(({ title }, at) =>
+    button(title, () => pick(at), { role: "tab", "aria-controls": views[at].element.id }),
+  );
   const changed = watcher();
 
   /** @param {KeyboardEvent} event */
@@ -76,12 +88,22 @@ export function mount(root, lab) {
     views.forEach((view, at) => {
       const selected = view === current();
       setAttributes(tabs[at], { "aria-selected": selected, tabindex: selected ? 0 : -1 });
-      setAttributes(view.element, { role: views.length > 1 ? "tabpanel" : "group", hidden: !selected });
+      setAttributes(view.element, {
+        role: views.length > 1 ? "tabpanel" : "group",
+        hidden: !selected,
+      });
     });
   }
 
-  const tablist = views.length > 1 && h("div", { class: "tabs", role: "tablist", "aria-label": "Views", onkeydown }, tabs);
-  fill(root, h("h2", { class: "unseen" }, "Views"), tablist, views.map(({ element }) => element));
+  const tablist =
+    views.length > 1 &&
+    h("div", { class: "tabs", role: "tablist", "aria-label": "Views", onkeydown }, tabs);
+  fill(
+    root,
+    h("h2", { class: "unseen" }, "Views"),
+    tablist,
+    views.map(({ element }) => element),
+  );
   showCurrent();
   return {
     needs: () => current().needs(),

@@ -11,7 +11,12 @@ export { escapeLabel } from "./plot.js";
  * @param {number | string} [height] of the plot: pixels at the usual text size, or any CSS length
  */
 export function createChart(title, height = 280) {
-  const area = h("div", { class: "plot", style: `height:${typeof height === "number" ? `${height / 16}rem` : height}`, role: "img", "aria-label": title });
+  const area = h("div", {
+    class: "plot",
+    style: `height:${typeof height === "number" ? `${height / 16}rem` : height}`,
+    role: "img",
+    "aria-label": title,
+  });
   const plot = createPlot(area);
   const footer = figureFooter(title, plot.image);
   /** @type {(() => ChartSpec) | null} */

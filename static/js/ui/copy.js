@@ -5,7 +5,13 @@ await loadStyle("copy.css");
 /** Text to take away. Where the clipboard is refused, it is left selected. @param {string} label @param {number} rows */
 export function copyField(label, rows) {
   const id = uniqueId();
-  const box = h("textarea", { id, rows, readonly: true, spellcheck: "false", onfocus: () => box.select() });
+  const box = h("textarea", {
+    id,
+    rows,
+    readonly: true,
+    spellcheck: "false",
+    onfocus: () => box.select(),
+  });
   const outcome = h("span", { class: "note", role: "status" });
   async function copy() {
     try {
@@ -17,7 +23,14 @@ export function copyField(label, rows) {
     }
   }
   return {
-    element: h("div", { class: "copy" }, h("label", { for: id }, label), outcome, box, button("Copy", copy, { "aria-label": `Copy: ${label}` })),
+    element: h(
+      "div",
+      { class: "copy" },
+      h("label", { for: id }, label),
+      outcome,
+      box,
+      button("Copy", copy, { "aria-label": `Copy: ${label}` }),
+    ),
     set(/** @type {string} */ text) {
       if (box.value !== text) setText(outcome, "");
       box.value = text;

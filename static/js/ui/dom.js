@@ -10,7 +10,8 @@ export function setAttributes(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     const text = value === true && !name.startsWith("aria-") ? "" : String(value);
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value == null || (value === false && !name.startsWith("aria-"))) element.removeAttribute(name);
+    else if (value == null || (value === false && !name.startsWith("aria-")))
+      element.removeAttribute(name);
     else if (element.getAttribute(name) !== text) element.setAttribute(name, text);
   }
   return element;
@@ -44,7 +45,10 @@ export const h = (tag, attributes = {}, ...children) =>
  * @param {...Child} children
  */
 export const svg = (tag, attributes = {}, ...children) =>
-  fill(setAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), children);
+  fill(
+    setAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes),
+    children,
+  );
 
 /** @param {Child} label @param {(event: MouseEvent) => unknown} onclick @param {Record<string, any>} [attributes] */
 export const button = (label, onclick, attributes) =>

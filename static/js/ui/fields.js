@@ -64,18 +64,32 @@ export function sliderField(options) {
   }
 
   const slider = h("input", {
-    type: "range", min: low, max: end, step: stops ? 1 : step, "aria-label": `${label} slider`,
-    oninput: () => slide(true), onchange: () => slide(false),
+    type: "range",
+    min: low,
+    max: end,
+    step: stops ? 1 : step,
+    "aria-label": `${label} slider`,
+    oninput: () => slide(true),
+    onchange: () => slide(false),
   });
   const box = h("input", {
-    id, type: "number", step: whole ? 1 : "any", placeholder: empty, "aria-description": options.help,
-    onchange: type, ...(!open && { min: minimum, max: maximum }),
+    id,
+    type: "number",
+    step: whole ? 1 : "any",
+    placeholder: empty,
+    "aria-description": options.help,
+    onchange: type,
+    ...(!open && { min: minimum, max: maximum }),
   });
   const complaint = h("p", { class: "complaint", role: "alert", hidden: true });
   const element = h(
     "div",
     { class: "field", title: options.help },
-    h("label", { for: id }, label), options.extra, box, !options.boxOnly && slider, complaint,
+    h("label", { for: id }, label),
+    options.extra,
+    box,
+    !options.boxOnly && slider,
+    complaint,
   );
 
   /** @param {number | null} value */
@@ -85,7 +99,10 @@ export function sliderField(options) {
     let place = value === null ? nowhere : Math.min(value, high);
     if (stops && value !== null) place = stops.findLastIndex((stop) => stop <= value);
     slider.value = String(place);
-    slider.style.setProperty("--filled", `${(100 * (slider.valueAsNumber - low)) / (end - low || 1)}%`);
+    slider.style.setProperty(
+      "--filled",
+      `${(100 * (slider.valueAsNumber - low)) / (end - low || 1)}%`,
+    );
     slider.ariaValueText = String(value ?? empty);
     box.value = String(value ?? "");
     complain("");
@@ -123,7 +140,9 @@ export function segmentedField({ label, choices, onChange }) {
   return {
     element: h("div", { class: "segmented", role: "group", "aria-label": label }, buttons),
     set(/** @type {string} */ value) {
-      buttons.forEach((one, at) => setAttributes(one, { "aria-pressed": choices[at].value === value }));
+      buttons.forEach((one, at) =>
+        setAttributes(one, { "aria-pressed": choices[at].value === value }),
+      );
     },
   };
 }
@@ -131,7 +150,10 @@ export function segmentedField({ label, choices, onChange }) {
 /** @param {{label: string, onChange: (on: boolean) => void, help?: string}} options */
 export function switchField({ label, onChange, help }) {
   const input = h("input", {
-    type: "checkbox", role: "switch", "aria-description": help, onchange: () => onChange(input.checked),
+    type: "checkbox",
+    role: "switch",
+    "aria-description": help,
+    onchange: () => onChange(input.checked),
   });
   return {
     element: h("label", { class: "switch", title: help }, h("span", {}, label), input),

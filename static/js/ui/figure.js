@@ -38,22 +38,40 @@ export function figureFooter(title, image, legend) {
     show(table.element, open);
     if (open && numbers) table.set(numbers());
   }
-  const toggle = button("Table", () => {
-    open = !open;
-    render();
-  }, { "aria-label": `Table of ${title}` });
+  const toggle = button(
+    "Table",
+    () => {
+      open = !open;
+      render();
+    },
+    { "aria-label": `Table of ${title}` },
+  );
   const save = (/** @type {ImageFormat} */ format) =>
     button(
       format.toUpperCase(),
-      async () => download(`${title.toLowerCase().replace(/[^\p{L}\d]+/gu, "-")}.${format}`, await image(format)),
+      async () =>
+        download(
+          `${title.toLowerCase().replace(/[^\p{L}\d]+/gu, "-")}.${format}`,
+          await image(format),
+        ),
       { "aria-label": `${format.toUpperCase()} of ${title}` },
     );
   // A sandboxed frame, whose origin is "null", may not download.
-  const tools = h("div", { class: "tools" }, toggle, origin !== "null" && [save("png"), save("svg")]);
+  const tools = h(
+    "div",
+    { class: "tools" },
+    toggle,
+    origin !== "null" && [save("png"), save("svg")],
+  );
   render();
 
   return {
-    element: h("div", { class: "figure-footer" }, h("div", { class: "bar" }, legend, summary, tools), table.element),
+    element: h(
+      "div",
+      { class: "figure-footer" },
+      h("div", { class: "bar" }, legend, summary, tools),
+      table.element,
+    ),
     /** The table is only made while it is open. @param {string} text @param {() => TableData} makeTable */
     set(text, makeTable) {
       setText(summary, text);

@@ -40,7 +40,8 @@ export const sentences = (all) => all.filter(Boolean).join(" ");
 export const plural = (amount, noun) => `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 
 /** A feature's value. @param {Value} value */
-export const valueText = (value) => (typeof value === "number" ? number(value, 6) : (value ?? "missing"));
+export const valueText = (value) =>
+  typeof value === "number" ? number(value, 6) : (value ?? "missing");
 
 /** @param {string} text @param {number} length */
 export const clip = (text, length) =>

@@ -4,7 +4,12 @@ import { h, pageData } from "./dom.js";
 import { loadFailure } from "./problem.js";
 import { theme } from "./theme.js";
 
-const CONFIG = { displayModeBar: false, showSendToCloud: false, typesetMath: false, showTips: false };
+const CONFIG = {
+  displayModeBar: false,
+  showSendToCloud: false,
+  typesetMath: false,
+  showTips: false,
+};
 
 /** @type {Promise<any> | undefined} */
 let loading;
@@ -12,7 +17,11 @@ let loading;
 /** Starts after the next paint, since running plotly.js holds the page up for a moment. */
 const loadPlotly = () =>
   (loading ??= new Promise((resolve, onerror) => {
-    const script = h("script", { src: pageData("plotly"), onload: () => resolve(window.Plotly), onerror });
+    const script = h("script", {
+      src: pageData("plotly"),
+      onload: () => resolve(window.Plotly),
+      onerror,
+    });
     setTimeout(() => document.head.append(script), 30);
   }));
 
@@ -26,8 +35,14 @@ function themedLayout(layout) {
   // Charts follow the page's text on a large screen, as far as their fixed margins allow.
   const size = parseFloat(getComputedStyle(document.documentElement).fontSize) > 16 ? 14 : 12;
   const axis = {
-    gridcolor: line, linecolor: line, tickcolor: line, zeroline: false, fixedrange: true, automargin: true,
-    tickfont: { size: size - 1, color: muted }, title: { font: { size }, standoff: 8 },
+    gridcolor: line,
+    linecolor: line,
+    tickcolor: line,
+    zeroline: false,
+    fixedrange: true,
+    automargin: true,
+    tickfont: { size: size - 1, color: muted },
+    title: { font: { size }, standoff: 8 },
   };
   const defaults = {
     font: { family: font, size, color: ink },
@@ -95,7 +110,12 @@ export function createPlot(element, config) {
       const dressed = themedLayout({ ...figure?.layout, paper_bgcolor: theme().panel, ...layout });
       const file = { data: [...(figure?.traces ?? []), ...more], layout: dressed, config: CONFIG };
       const { width, height } = { ...size, ...layout };
-      return (await loadPlotly()).toImage(file, { format, width, height, scale: format === "png" ? 2 : 1 });
+      return (await loadPlotly()).toImage(file, {
+        format,
+        width,
+        height,
+        scale: format === "png" ? 2 : 1,
+      });
     },
   };
 }

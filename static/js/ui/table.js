@@ -22,7 +22,10 @@ export function createPager(noun, size, onTurn) {
     set(/** @type {number} */ first, /** @type {number} */ length) {
       [start, total] = [first, length];
       show(element, total > size);
-      setText(place, `${count(start + 1)}–${count(Math.min(start + size, total))} of ${count(total)}`);
+      setText(
+        place,
+        `${count(start + 1)}–${count(Math.min(start + size, total))} of ${count(total)}`,
+      );
       // Not `disabled`, which would drop the keyboard's place.
       setAttributes(back, { "aria-disabled": start === 0 });
       setAttributes(next, { "aria-disabled": start + size >= total });
@@ -37,7 +40,11 @@ export function createPager(noun, size, onTurn) {
 export function createTable(label, pageSize = 20) {
   const table = h("table");
   const pager = createPager("rows", pageSize, turnTo);
-  const scroller = h("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": label }, table);
+  const scroller = h(
+    "div",
+    { class: "scroller", tabindex: 0, role: "group", "aria-label": label },
+    table,
+  );
   /** @type {{columns: string[], length: number, row: (at: number) => Child[], marked?: number}} */
   let source;
   let start = 0;
@@ -47,14 +54,33 @@ export function createTable(label, pageSize = 20) {
     const { columns, length, row, marked } = source;
     start = clamp(position, 0, Math.max(0, length - 1));
     start -= start % pageSize;
-    const rows = Array.from({ length: Math.min(pageSize, length - start) }, (_, at) => row(start + at));
-    const align = columns.map((_, at) => rows.some((cells) => typeof cells[at] === "number") && "numeric");
+    const rows = Array.from({ length: Math.min(pageSize, length - start) }, (_, at) =>
+      row(start + at),
+    );
+    const align = columns.map(
+      (_, at) => rows.some((cells) => typeof cells[at] === "number") && "numeric",
+    );
     /** @param {Child} cell @param {number} at */
-    const toCell = (cell, at) => h("td", { class: align[at] }, typeof cell === "number" ? number(cell, 6) : cell);
+    const toCell = (cell, at) =>
+      h("td", { class: align[at] }, typeof cell === "number" ? number(cell, 6) : cell);
     fill(
       table,
-      h("thead", {}, h("tr", {}, columns.map((name, at) => h("th", { scope: "col", class: align[at] }, name)))),
-      h("tbody", {}, rows.map((cells, at) => h("tr", { class: start + at === marked && "picked" }, cells.map(toCell)))),
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          columns.map((name, at) => h("th", { scope: "col", class: align[at] }, name)),
+        ),
+      ),
+      h(
+        "tbody",
+        {},
+        rows.map((cells, at) =>
+          h("tr", { class: start + at === marked && "picked" }, cells.map(toCell)),
+        ),
+      ),
     );
     pager.set(start, length);
   }

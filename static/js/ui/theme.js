@@ -5,8 +5,18 @@ import { clamp } from "./format.js";
 const TOKENS = /** @type {const} */ (["paper", "panel", "ink", "muted", "line", "accent"]);
 // The first six follow the hues of Okabe and Ito, which stay apart under colour blindness.
 const CLASS_COLORS = [
-  "2b7bba", "e2761b", "12997a", "c760a0", "c2a000", "55b7e6",
-  "8a5a3c", "7a68d8", "66798a", "d43d3d", "7fb541", "4457c9",
+  "2b7bba",
+  "e2761b",
+  "12997a",
+  "c760a0",
+  "c2a000",
+  "55b7e6",
+  "8a5a3c",
+  "7a68d8",
+  "66798a",
+  "d43d3d",
+  "7fb541",
+  "4457c9",
 ];
 const VALUE_RAMP = ["3d3a7c", "2f6f9a", "2f9e93", "8cc473", "f3df6b"].map(fromHex);
 /** Plotly's symbol names, with the same outlines in a box from −6 to 6. */
@@ -65,7 +75,12 @@ function fromHex(hex) {
 }
 
 export const toRgb = (/** @type {string} */ color) =>
-  /** @type {Rgb} */ (color.match(/[\d.]+/g)?.slice(0, 3).map(Number));
+  /** @type {Rgb} */ (
+    color
+      .match(/[\d.]+/g)
+      ?.slice(0, 3)
+      .map(Number)
+  );
 
 /** @param {string} color */
 export const translucent = (color, alpha = 0.2) => `rgba(${toRgb(color)},${alpha})`;

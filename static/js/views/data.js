@@ -16,8 +16,17 @@ function about({ n_rows: rows, n_test_rows: testRows, features, classes, target,
     Predicts: `${target}, ${classes ? `one of ${classes.length} classes` : "a number"}`,
   };
   return [
-    h("dl", {}, Object.entries(facts).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)])),
-    notes.length > 0 && h("ul", { class: "notes" }, notes.map((note) => h("li", {}, note))),
+    h(
+      "dl",
+      {},
+      Object.entries(facts).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+    ),
+    notes.length > 0 &&
+      h(
+        "ul",
+        { class: "notes" },
+        notes.map((note) => h("li", {}, note)),
+      ),
     credit && h("p", { class: "note" }, credit),
   ];
 }
@@ -30,7 +39,10 @@ export function mount(root, lab) {
   let side = "training";
   const sides = segmentedField({
     label: "Rows to list",
-    choices: [{ value: "training", label: "Training" }, { value: "test", label: "Test" }],
+    choices: [
+      { value: "training", label: "Training" },
+      { value: "test", label: "Test" },
+    ],
     onChange(value) {
       side = value;
       lab.refresh();
@@ -42,13 +54,26 @@ export function mount(root, lab) {
   /** @param {Dataset} dataset @param {number | null} picked */
   function list(dataset, picked) {
     const testing = side === "test" && dataset.n_test_rows > 0;
-    const [rows, total] = testing ? [dataset.test_rows, dataset.n_test_rows] : [dataset.rows, dataset.n_rows];
+    const [rows, total] = testing
+      ? [dataset.test_rows, dataset.n_test_rows]
+      : [dataset.rows, dataset.n_rows];
     const { classes, features, has_groups: grouped } = dataset;
-    const thinned = rows.length < total ? `An even sample of ${count(rows.length)} of the ${plural(total, "row")} is listed. ` : "";
+    const thinned =
+      rows.length < total
+        ? `An even sample of ${count(rows.length)} of the ${plural(total, "row")} is listed. `
+        : "";
     const hadFocus = document.activeElement?.matches("[data-row]");
-    setText(note, `${thinned}Pick a row to ${lab.isLocked("point") ? "mark it" : "make it the query"}.`);
+    setText(
+      note,
+      `${thinned}Pick a row to ${lab.isLocked("point") ? "mark it" : "make it the query"}.`,
+    );
     table.setLazy({
-      columns: ["Row", dataset.target, ...(grouped ? ["Group"] : []), ...features.map(({ name }) => name)],
+      columns: [
+        "Row",
+        dataset.target,
+        ...(grouped ? ["Group"] : []),
+        ...features.map(({ name }) => name),
+      ],
       length: rows.length,
       marked: testing ? -1 : rows.findIndex(({ id }) => id === picked),
       row(at) {

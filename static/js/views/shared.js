@@ -9,7 +9,10 @@ import { classGlyph } from "../ui/theme.js";
 const CHIPS_A_PAGE = 40;
 
 /** A class with its mark, or a number. @param {Frame} frame @param {number} value */
-export const marked = (frame, value) => [frame.dataset.classes && classGlyph(value), targetLabel(frame, value)];
+export const marked = (frame, value) => [
+  frame.dataset.classes && classGlyph(value),
+  targetLabel(frame, value),
+];
 
 /** A share from the link, kept within 0 and 1. @param {Lab} lab @param {string} name @param {number} usual */
 export function linkShare(lab, name, usual) {
@@ -23,13 +26,22 @@ export function linkShare(lab, name, usual) {
  */
 export const pickBox = (label, first, last, onPick) =>
   sliderField({
-    label, minimum: first, maximum: 1e7, whole: true, boxOnly: true,
+    label,
+    minimum: first,
+    maximum: 1e7,
+    whole: true,
+    boxOnly: true,
     onChange: (value) => onPick(Math.min(value ?? first, last() ?? first)),
   });
 
 /** The box for the picked tree, shown where there is a choice. @param {Lab} lab @param {Params} [more] further changes on a pick */
 export function createTreeBox(lab, more) {
-  const { element, set } = pickBox("Tree number", 1, () => lab.frame?.n_trees, (tree) => lab.set({ tree, ...more }));
+  const { element, set } = pickBox(
+    "Tree number",
+    1,
+    () => lab.frame?.n_trees,
+    (tree) => lab.set({ tree, ...more }),
+  );
   return {
     element,
     update(/** @type {Frame} */ frame) {
@@ -48,9 +60,17 @@ export function chipList(caption, noun, ids, chip) {
   const pager = createPager(noun, CHIPS_A_PAGE, turnTo);
   /** @param {number} start */
   function turnTo(start) {
-    fill(chips, ids.slice(start, start + CHIPS_A_PAGE).map((id, at) => chip(id, start + at)));
+    fill(
+      chips,
+      ids.slice(start, start + CHIPS_A_PAGE).map((id, at) => chip(id, start + at)),
+    );
     pager.set(start, ids.length);
   }
   turnTo(0);
-  return h("div", {}, h("div", { class: "bar" }, h("p", { class: "note" }, caption), pager.element), chips);
+  return h(
+    "div",
+    {},
+    h("div", { class: "bar" }, h("p", { class: "note" }, caption), pager.element),
+    chips,
+  );
 }

@@ -24,7 +24,9 @@ export function createEdits(lab) {
   }
 
   return {
-    now, isOwn, canRedo,
+    now,
+    isOwn,
+    canRedo,
     undo: () => retreat(now().split("_").slice(0, -1).join("_")),
     clear: () => retreat(""),
     redo: () => canRedo() && write(undone.pop() ?? ""),
@@ -35,7 +37,8 @@ export function createEdits(lab) {
     begin(row) {
       const earlier = now();
       [undone, written] = [[], drawing()];
-      return (/** @type {string} */ step, live = false) => write(earlier ? `${earlier}_${step}` : step, live, { row });
+      return (/** @type {string} */ step, live = false) =>
+        write(earlier ? `${earlier}_${step}` : step, live, { row });
     },
   };
 }

@@ -11,7 +11,8 @@ await loadStyle("own-data.css");
 let tool;
 
 /** @param {Feature[]} features */
-const isPlane = (features) => features.length === 2 && features.every(({ kind }) => kind === "number");
+const isPlane = (features) =>
+  features.length === 2 && features.every(({ kind }) => kind === "number");
 
 /** Added columns come after the edits, so they do not count. @param {Frame} frame */
 const canDraw = ({ imported, settings, dataset: { features } }) =>
@@ -53,7 +54,20 @@ export async function open(lab) {
   const choices = datasets.filter(({ features }) => !features || isPlane(features));
   const dialog = openDialog(
     "Draw",
-    h("p", {}, lab.frame.imported ? "An imported model is not trained again." : "Drawing needs data with exactly two numeric features.", " Draw on one of these:"),
-    h("div", { class: "chips" }, choices.map(({ id, title }) => button(title, () => pick(id), { class: id === "blank" && "primary" }))),
+    h(
+      "p",
+      {},
+      lab.frame.imported
+        ? "An imported model is not trained again."
+        : "Drawing needs data with exactly two numeric features.",
+      " Draw on one of these:",
+    ),
+    h(
+      "div",
+      { class: "chips" },
+      choices.map(({ id, title }) =>
+        button(title, () => pick(id), { class: id === "blank" && "primary" }),
+      ),
+    ),
   );
 }

@@ -12,21 +12,39 @@ function shift(before, after, whose) {
   const cells = after.x.length * after.y.length;
   let sum = 0;
   for (let cell = 0; cell < cells; cell++) {
-    sum += was && is ? Number(was[cell] !== is[cell]) : Math.abs(valueAt(before, cell) - valueAt(after, cell));
+    sum +=
+      was && is
+        ? Number(was[cell] !== is[cell])
+        : Math.abs(valueAt(before, cell) - valueAt(after, cell));
   }
   return is ? `${percent(sum / cells, 1)} of ${whose}` : `${whose} by ${number(sum / cells, 2)}`;
 }
 
 /** What else a map depends on. @param {Frame} frame */
 const setting = (frame) =>
-  JSON.stringify([{ ...frame.settings, edits: undefined }, frame.picked, frame.x_feature, frame.y_feature, frame.point.slice(2)]);
+  JSON.stringify([
+    { ...frame.settings, edits: undefined },
+    frame.picked,
+    frame.x_feature,
+    frame.y_feature,
+    frame.point.slice(2),
+  ]);
 
 /** Empty unless the frames differ by edits alone. @param {Frame | null} before @param {Frame} after */
 export function lurchText(before, after) {
-  if (!before || before.settings.edits === after.settings.edits || setting(before) !== setting(after)) return "";
+  if (
+    !before ||
+    before.settings.edits === after.settings.edits ||
+    setting(before) !== setting(after)
+  )
+    return "";
   const shifts = [
     before.map && after.map && shift(before.map, after.map, `the ${modelName(after)}’s map`),
-    before.tree_map && after.tree_map && shift(before.tree_map, after.tree_map, `tree ${after.picked}’s`),
+    before.tree_map &&
+      after.tree_map &&
+      shift(before.tree_map, after.tree_map, `tree ${after.picked}’s`),
   ].filter(Boolean);
-  return shifts.length ? `That changed ${shifts.join(" and ")}${after.dataset.classes ? "" : ", on average"}.` : "";
+  return shifts.length
+    ? `That changed ${shifts.join(" and ")}${after.dataset.classes ? "" : ", on average"}.`
+    : "";
 }

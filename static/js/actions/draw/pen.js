@@ -10,7 +10,11 @@ const TAP = 4;
 function nearestRow({ dataset: { rows, features }, x_feature: x, y_feature: y }, point) {
   let [nearest, least] = [0, REACH];
   for (const { id, values } of rows) {
-    const gaps = [x, y ?? x].map((at) => (Number(values[at] ?? NaN) - Number(point[at])) / (features[at].range[1] - features[at].range[0]));
+    const gaps = [x, y ?? x].map(
+      (at) =>
+        (Number(values[at] ?? NaN) - Number(point[at])) /
+        (features[at].range[1] - features[at].range[0]),
+    );
     if (Math.hypot(...gaps) < least) [nearest, least] = [id, Math.hypot(...gaps)];
   }
   return nearest;
@@ -50,7 +54,8 @@ export function createPen(lab, chosenTarget) {
   async function press(point, id) {
     const { mode } = state;
     // A deletion renumbers the rows, so one is only picked from a frame that has every edit.
-    if (mode !== "a" && !isCurrent() && !lab.problem) await new Promise((resolve) => (resume = () => resolve(null)));
+    if (mode !== "a" && !isCurrent() && !lab.problem)
+      await new Promise((resolve) => (resume = () => resolve(null)));
     const { frame } = lab;
     letGo();
     if (!frame || lab.problem) return;
@@ -65,7 +70,8 @@ export function createPen(lab, chosenTarget) {
     held = ([x, y], live) => {
       state.remark = x === null || y === null ? "A point needs both of its values." : "";
       // The first point brings a second map, which would move this one from under the pointer.
-      if (!state.remark && (frame.n_trees || !live)) write(mode === "a" ? `a${x},${y},${target}` : `m${row},${x},${y}`, live);
+      if (!state.remark && (frame.n_trees || !live))
+        write(mode === "a" ? `a${x},${y},${target}` : `m${row},${x},${y}`, live);
     };
     if (mode === "a") return;
     state.remark = `Holding row ${row}. Choose its new place.`;
@@ -98,14 +104,19 @@ export function createPen(lab, chosenTarget) {
       const { point } = lab;
       if (key === "Escape") inTurn(letGo);
       if (key !== "Enter" && key !== " ") return false;
-      inTurn(() => (held ? release(point) : press(point).then(() => state.mode === "a" && release(point))));
+      inTurn(() =>
+        held ? release(point) : press(point).then(() => state.mode === "a" && release(point)),
+      );
       return true;
     },
   };
 
   return {
-    state, edits, input,
-    apply: (/** @type {Value[]} */ point, /** @type {number} */ id) => inTurn(() => press(point, id).then(() => release(point))),
+    state,
+    edits,
+    input,
+    apply: (/** @type {Value[]} */ point, /** @type {number} */ id) =>
+      inTurn(() => press(point, id).then(() => release(point))),
     /** Put down what is in hand, then act. @param {() => unknown} act */
     interrupt: (act) =>
       inTurn(() => {

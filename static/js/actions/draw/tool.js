@@ -32,10 +32,16 @@ export function createTool(lab) {
   const [amount, ...boxes] = [box(), box({ min: 1, step: 1 }), box(), box()];
   const names = [h("span", {}, "Row"), h("span"), h("span")];
   const labels = boxes.map((one, at) => h("label", {}, names[at], one));
-  const [targets, submit, status] = [h("div"), h("button"), h("p", { class: "note", role: "status" })];
-  const [undo, redo, clear] = Object.entries({ Undo: edits.undo, Redo: edits.redo, "Undo all": edits.clear }).map(
-    ([label, act]) => button(label, () => interrupt(act)),
-  );
+  const [targets, submit, status] = [
+    h("div"),
+    h("button"),
+    h("p", { class: "note", role: "status" }),
+  ];
+  const [undo, redo, clear] = Object.entries({
+    Undo: edits.undo,
+    Redo: edits.redo,
+    "Undo all": edits.clear,
+  }).map(([label, act]) => button(label, () => interrupt(act)));
   /** @param {Event} event */
   function onsubmit(event) {
     event.preventDefault();
@@ -49,19 +55,35 @@ export function createTool(lab) {
   const bar = h(
     "div",
     { class: "draw", role: "group", "aria-label": "Drawing" },
-    h("div", { class: "row" }, modes.element, targets, h("div", { class: "tools" }, undo, redo, clear, button("Done", stop))),
+    h(
+      "div",
+      { class: "row" },
+      modes.element,
+      targets,
+      h("div", { class: "tools" }, undo, redo, clear, button("Done", stop)),
+    ),
     status,
     h(
       "details",
       {},
       h("summary", {}, "By keyboard or numbers"),
-      h("p", { class: "note" }, "On the map, arrow keys move the query and Enter uses the tool there. To move a point, press Enter on it, then at its new place."),
+      h(
+        "p",
+        { class: "note" },
+        "On the map, arrow keys move the query and Enter uses the tool there. To move a point, press Enter on it, then at its new place.",
+      ),
       h("form", { class: "row", onsubmit }, labels, submit),
     ),
   );
   addEventListener("keydown", (event) => {
     const isTyping = event.target instanceof Element && event.target.closest("input, dialog");
-    if (!bar.isConnected || isTyping || !(event.ctrlKey || event.metaKey) || !/^[zy]$/i.test(event.key)) return;
+    if (
+      !bar.isConnected ||
+      isTyping ||
+      !(event.ctrlKey || event.metaKey) ||
+      !/^[zy]$/i.test(event.key)
+    )
+      return;
     event.preventDefault();
     (event.shiftKey || event.key === "y" ? redo : undo).click();
   });

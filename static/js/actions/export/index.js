@@ -15,19 +15,47 @@ await loadStyle("own-data.css");
 function subjects(lab, frame) {
   const { point, picked, x_feature, y_feature, dataset, settings } = frame;
   // Every setting is spelt out, so that the code says which model it means.
-  const model = withParams({ ...settings, ...(settings.max_depth === null && { max_depth: "none" }) });
+  const model = withParams({
+    ...settings,
+    ...(settings.max_depth === null && { max_depth: "none" }),
+  });
   const tab = document.querySelector("[role=tab][aria-selected=true]")?.textContent;
   const fed = lab.wants.flatMap((want) => want() ?? []);
-  const data = only(model, lab.table.filter(({ name, group }) => group === "data" && name !== "dataset").map(({ name }) => name));
+  const data = only(
+    model,
+    lab.table
+      .filter(({ name, group }) => group === "data" && name !== "dataset")
+      .map(({ name }) => name),
+  );
   return [
-    ...fed.map(({ path, params }) => ({ label: `${tab} tab${fed.length > 1 ? `: ${path}` : ""}`, path, params })),
+    ...fed.map(({ path, params }) => ({
+      label: `${tab} tab${fed.length > 1 ? `: ${path}` : ""}`,
+      path,
+      params,
+    })),
     {
-      label: "The decision at the query", path: "predict", params: withParams({ point }, model),
+      label: "The decision at the query",
+      path: "predict",
+      params: withParams({ point }, model),
       shown: dataset.classes ? 'reply["label"], reply["vote_fractions"]' : 'reply["prediction"]',
     },
-    { label: "The map", path: "vote-map", params: withParams({ point, x_feature, y_feature }, model), shown: 'reply["values"]' },
+    {
+      label: "The map",
+      path: "vote-map",
+      params: withParams({ point, x_feature, y_feature }, model),
+      shown: 'reply["values"]',
+    },
     { label: `Tree ${picked}`, path: `trees/${picked}`, params: model, shown: 'reply["nodes"]' },
-    ...(frame.imported ? [] : [{ label: "The rows", path: `datasets/${dataset.id}`, params: data, shown: 'reply["rows"]' }]),
+    ...(frame.imported
+      ? []
+      : [
+          {
+            label: "The rows",
+            path: `datasets/${dataset.id}`,
+            params: data,
+            shown: 'reply["rows"]',
+          },
+        ]),
   ];
 }
 
@@ -35,7 +63,11 @@ function subjects(lab, frame) {
 export function open(lab) {
   const { frame } = lab;
   if (!frame?.n_trees) return openDialog("Export", h("p", {}, "There is no model to export yet."));
-  const status = h("p", { class: "note", role: "status" }, "For a picture, use PNG or SVG under any chart.");
+  const status = h(
+    "p",
+    { class: "note", role: "status" },
+    "For a picture, use PNG or SVG under any chart.",
+  );
 
   /** @param {string} path @param {string} name */
   async function save(path, name) {
@@ -49,7 +81,13 @@ export function open(lab) {
     }
   }
   /** @param {string} label @param {string} path @param {string} name @param {string} about */
-  const file = (label, path, name, about) => h("div", { class: "row" }, button(label, () => track(save(path, name))), h("span", { class: "note" }, about));
+  const file = (label, path, name, about) =>
+    h(
+      "div",
+      { class: "row" },
+      button(label, () => track(save(path, name))),
+      h("span", { class: "note" }, about),
+    );
 
   const [curl, python] = [copyField("curl", 3), copyField("Python", 8)];
   const asked = subjects(lab, frame);
@@ -57,16 +95,31 @@ export function open(lab) {
     curl.set(curlLine(asked[Number(value)]));
     python.set(pythonSnippet(asked[Number(value)]));
   }
-  const picker = selectField({ label: "Numbers of", choices: asked.map(({ label }, at) => ({ value: `${at}`, label })), onChange });
+  const picker = selectField({
+    label: "Numbers of",
+    choices: asked.map(({ label }, at) => ({ value: `${at}`, label })),
+    onChange,
+  });
   onChange();
 
   const dialog = openDialog(
     "Export",
-    file("Predictions (CSV)", "predictions.csv", "predictions.csv", "Each row with the model’s prediction."),
-    file("Model (JSON)", "model", "model.json", "The trees and their rows. Drop it on this page to open it again."),
+    file(
+      "Predictions (CSV)",
+      "predictions.csv",
+      "predictions.csv",
+      "Each row with the model’s prediction.",
+    ),
+    file(
+      "Model (JSON)",
+      "model",
+      "model.json",
+      "The trees and their rows. Drop it on this page to open it again.",
+    ),
     status,
     h("div", { class: "bar" }, h("h3", {}, "The same numbers, by code"), picker.element),
-    curl.element, python.element,
+    curl.element,
+    python.element,
   );
   dialog.classList.add("export");
   return dialog;

@@ -5,10 +5,12 @@ import { apiUrl } from "../../core/api.js";
 const address = (path, params) => new URL(apiUrl(path, params), location.href).href;
 
 /** Within single quotes, a shell reads nothing but the next one. @param {Wanted} wanted */
-export const curlLine = ({ path, params }) => `curl -sSg '${address(path, params).replaceAll("'", "%27")}'`;
+export const curlLine = ({ path, params }) =>
+  `curl -sSg '${address(path, params).replaceAll("'", "%27")}'`;
 
 /** A number stands bare if Python would write it back the same. A JSON string is a Python string too. @param {string} text */
-const literal = (text) => (/^-?(?!0\.0000)[\d.]+$/.test(text) && `${Number(text)}` === text ? text : JSON.stringify(text));
+const literal = (text) =>
+  /^-?(?!0\.0000)[\d.]+$/.test(text) && `${Number(text)}` === text ? text : JSON.stringify(text);
 
 /** @param {Wanted & {shown?: string}} wanted `shown` is the Python to print */
 export function pythonSnippet({ path, params, shown = "reply" }) {

@@ -8,25 +8,46 @@ import { segmentedField, selectField } from "../../ui/fields.js";
 import { VIEWS } from "../../views/index.js";
 
 /** @type {Record<string, string>} */
-const LABELS = { dataset: "Dataset", method: "Method", point: "Query", axes: "Map axes", map: "Map switch" };
+const LABELS = {
+  dataset: "Dataset",
+  method: "Method",
+  point: "Query",
+  axes: "Map axes",
+  map: "Map switch",
+};
 const FIRST_SHOWN = ["n_trees", "max_features", "seed"];
-const STATES = [["hidden", "Hidden"], ["shown", "Shown"], ["locked", "Locked"]];
-const THEMES = [["", "Reader’s"], ["light", "Light"], ["dark", "Dark"]];
+const STATES = [
+  ["hidden", "Hidden"],
+  ["shown", "Shown"],
+  ["locked", "Locked"],
+];
+const THEMES = [
+  ["", "Reader’s"],
+  ["light", "Light"],
+  ["dark", "Dark"],
+];
 
 await loadStyle("share.css");
 
-const toChoices = (/** @type {string[][]} */ pairs) => pairs.map(([value, label]) => ({ value, label }));
+const toChoices = (/** @type {string[][]} */ pairs) =>
+  pairs.map(([value, label]) => ({ value, label }));
 /** Commas stay readable. @param {string} page @param {URLSearchParams} link */
-const addressOf = (page, link) => new URL(page + (link.size ? `?${link}`.replaceAll("%2C", ",") : ""), location.href).href;
+const addressOf = (page, link) =>
+  new URL(page + (link.size ? `?${link}`.replaceAll("%2C", ",") : ""), location.href).href;
 
 /** The controls that this model has, by name, with their labels. @param {Lab} lab */
 function applicableControls({ table, frame }) {
   const labelOf = (/** @type {string} */ name) => {
     const setting = table.find((row) => row.name === name);
     if (name === "axes" && (frame?.dataset.features.length ?? 0) <= 2) return "";
-    return LABELS[name] ?? (frame && name in frame.settings && (setting?.labels[frame.method] ?? setting?.label));
+    return (
+      LABELS[name] ??
+      (frame && name in frame.settings && (setting?.labels[frame.method] ?? setting?.label))
+    );
   };
-  return controlNames(table).map((name) => [name, labelOf(name) || ""]).filter(([, label]) => label);
+  return controlNames(table)
+    .map((name) => [name, labelOf(name) || ""])
+    .filter(([, label]) => label);
 }
 
 /** @param {Lab} lab */
@@ -34,31 +55,59 @@ export function open(lab) {
   const view = lab.link.get("view");
   const parts = [...Object.entries(PANELS), ...VIEWS.map(({ id, title }) => [id, title])];
   const boxes = parts.map(([value]) =>
-    h("input", { type: "checkbox", value, checked: view ? value === view : value === "map" || value === "verdict", onchange: update }),
+    h("input", {
+      type: "checkbox",
+      value,
+      checked: view ? value === view : value === "map" || value === "verdict",
+      onchange: update,
+    }),
   );
   const controls = applicableControls(lab);
-  const states = new Map(controls.map(([name]) => [name, FIRST_SHOWN.includes(name) ? "shown" : "hidden"]));
+  const states = new Map(
+    controls.map(([name]) => [name, FIRST_SHOWN.includes(name) ? "shown" : "hidden"]),
+  );
   const stateFields = controls.map(([name, label]) => {
-    const field = selectField({ label, choices: toChoices(name === "map" ? STATES.slice(0, 2) : STATES), onChange: (state) => states.set(name, state) && update() });
+    const field = selectField({
+      label,
+      choices: toChoices(name === "map" ? STATES.slice(0, 2) : STATES),
+      onChange: (state) => states.set(name, state) && update(),
+    });
     field.set(states.get(name) ?? "");
     return field.element;
   });
   let theme = lab.link.get("theme") ?? "";
-  const themes = segmentedField({ label: "Theme", choices: toChoices(THEMES), onChange(value) {
-    theme = value;
-    update();
-  } });
-  const [labField, linkField, snippetField] = [copyField("Link to the lab", 1), copyField("Link to the widget", 3), copyField("Snippet", 3)];
+  const themes = segmentedField({
+    label: "Theme",
+    choices: toChoices(THEMES),
+    onChange(value) {
+      theme = value;
+      update();
+    },
+  });
+  const [labField, linkField, snippetField] = [
+    copyField("Link to the lab", 1),
+    copyField("Link to the widget", 3),
+    copyField("Snippet", 3),
+  ];
   const preview = h("iframe", { title: "Preview of the widget", height: 480 });
   let address = "";
 
   function update() {
-    const inState = (/** @type {string[]} */ ...wanted) => [...states.keys()].filter((name) => wanted.includes(states.get(name) ?? ""));
+    const inState = (/** @type {string[]} */ ...wanted) =>
+      [...states.keys()].filter((name) => wanted.includes(states.get(name) ?? ""));
     const shown = boxes.filter(({ checked }) => checked).map(({ value }) => value);
     const offered = inState("shown", "locked");
     if (offered.includes("n_trees")) offered.push("play");
-    const layout = { show: `${shown}` || "none", controls: `${offered}` || "none", lock: `${inState("locked")}` || null, theme: theme || null };
-    address = addressOf("embed", withParams({ ...layout, view: view && shown.includes(view) ? view : null }, lab.link));
+    const layout = {
+      show: `${shown}` || "none",
+      controls: `${offered}` || "none",
+      lock: `${inState("locked")}` || null,
+      theme: theme || null,
+    };
+    address = addressOf(
+      "embed",
+      withParams({ ...layout, view: view && shown.includes(view) ? view : null }, lab.link),
+    );
     // Setting `src` would add a step to the lab's own Back.
     preview.contentWindow?.location.replace(address);
     themes.set(theme);
@@ -68,7 +117,13 @@ export function open(lab) {
 
   function writeSnippet() {
     const title = `Forest Lab: ${lab.frame?.dataset.title ?? "a random forest"}`;
-    const frame = h("iframe", { src: address, title, width: "100%", height: preview.height, style: "border: 0" });
+    const frame = h("iframe", {
+      src: address,
+      title,
+      width: "100%",
+      height: preview.height,
+      style: "border: 0",
+    });
     snippetField.set(new XMLSerializer().serializeToString(frame).replace(/ xmlns="[^"]*"/, ""));
   }
 
@@ -79,21 +134,41 @@ export function open(lab) {
     writeSnippet();
   }
 
-  const group = (/** @type {string} */ name, /** @type {Child} */ content) => h("fieldset", {}, h("legend", { class: "eyebrow" }, name), content);
+  const group = (/** @type {string} */ name, /** @type {Child} */ content) =>
+    h("fieldset", {}, h("legend", { class: "eyebrow" }, name), content);
   const ticks = boxes.map((box, at) => h("label", { class: "tick" }, box, parts[at][1]));
   const panelCount = Object.keys(PANELS).length;
   const script = h("code", {}, `<script src="${new URL("embed.js", location.href)}"></script>`);
-  const scriptNote = h("p", { class: "note" }, "The snippet needs no script. To fit the frame to its content, also add ", script);
+  const scriptNote = h(
+    "p",
+    { class: "note" },
+    "The snippet needs no script. To fit the frame to its content, also add ",
+    script,
+  );
   const dialog = openDialog(
     "Share",
     labField.element,
-    lab.frame?.dataset.uploaded && h("p", { class: "note" }, "Anyone who has one of these links can see your upload."),
+    lab.frame?.dataset.uploaded &&
+      h("p", { class: "note" }, "Anyone who has one of these links can see your upload."),
     h("h3", {}, "Embed it in a page"),
     h(
       "div",
       { class: "builder" },
-      h("div", {}, group("Show", ticks.slice(0, panelCount)), group("Views", ticks.slice(panelCount)), group("Theme", themes.element), group("Controls", stateFields)),
-      h("div", {}, h("div", { class: "grid" }, snippetField.element, linkField.element), preview, scriptNote),
+      h(
+        "div",
+        {},
+        group("Show", ticks.slice(0, panelCount)),
+        group("Views", ticks.slice(panelCount)),
+        group("Theme", themes.element),
+        group("Controls", stateFields),
+      ),
+      h(
+        "div",
+        {},
+        h("div", { class: "grid" }, snippetField.element, linkField.element),
+        preview,
+        scriptNote,
+      ),
     ),
   );
   dialog.classList.add("share");

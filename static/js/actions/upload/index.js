@@ -17,8 +17,16 @@ const PRIVACY = "Anyone with the link can see the data. You can delete it later 
 export async function open(lab, given) {
   document.querySelector("dialog")?.close();
   const [body, notice, next] = [h("div"), h("div"), h("div")];
-  const [status, meter] = [h("span", { role: "status" }), h("progress", { "aria-label": "Upload", hidden: true })];
-  const footer = h("div", { class: "upload-footer" }, notice, h("div", { class: "row" }, status, meter, next));
+  const [status, meter] = [
+    h("span", { role: "status" }),
+    h("progress", { "aria-label": "Upload", hidden: true }),
+  ];
+  const footer = h(
+    "div",
+    { class: "upload-footer" },
+    notice,
+    h("div", { class: "row" }, status, meter, next),
+  );
   const dialog = openDialog("Use your own data", body, footer);
   let flight = new AbortController();
   dialog.classList.add("upload");
@@ -40,11 +48,13 @@ export async function open(lab, given) {
   async function post(path, file, fields, retry) {
     flight.abort();
     const { signal } = (flight = new AbortController());
-    const progress = (/** @type {number} */ share) => (share < 1 ? report("Sending…", share) : report("Reading…", null));
+    const progress = (/** @type {number} */ share) =>
+      share < 1 ? report("Sending…", share) : report("Reading…", null);
     fill(notice);
     progress(0);
     const reply = await send(path, file, fields, progress, signal).catch((error) => {
-      if (!signal.aborted) complain(error.message, !error.status || error.status >= 500 ? retry : undefined);
+      if (!signal.aborted)
+        complain(error.message, !error.status || error.status >= 500 ? retry : undefined);
       return null;
     });
     if (!signal.aborted) report("");
@@ -62,7 +72,9 @@ export async function open(lab, given) {
     const megabytes = file.size / MEGABYTE;
     if (megabytes > limits.max_upload_mb) {
       const size = number(Math.ceil(100 * megabytes) / 100, 6);
-      return void complain(`“${file.name}” is ${size} MB, and this server’s limit is ${count(limits.max_upload_mb)} MB. It was not sent.`);
+      return void complain(
+        `“${file.name}” is ${size} MB, and this server’s limit is ${count(limits.max_upload_mb)} MB. It was not sent.`,
+      );
     }
     const kind = /\.json$/i.test(file.name) ? "model" : "dataset";
     const preview = createPreview(look);
@@ -95,36 +107,70 @@ export async function open(lab, given) {
     show(preview.element, false);
     fill(notice);
     fill(body, h("div", { class: "bar" }, h("b", {}, file.name), another), preview.element);
-    fill(next, h("p", { class: "note" }, kind === "model" && "A model file holds its training rows. ", PRIVACY), go);
+    fill(
+      next,
+      h(
+        "p",
+        { class: "note" },
+        kind === "model" && "A model file holds its training rows. ",
+        PRIVACY,
+      ),
+      go,
+    );
     (kind === "model" ? go : another).focus();
     return kind === "dataset" && look();
   }
 
   function welcome() {
     flight.abort();
-    const input = h("input", { type: "file", hidden: true, onchange: () => {
-      const [file] = input.files ?? [];
-      input.value = "";
-      if (file) take(file);
-    } });
+    const input = h("input", {
+      type: "file",
+      hidden: true,
+      onchange: () => {
+        const [file] = input.files ?? [];
+        input.value = "";
+        if (file) take(file);
+      },
+    });
     const choose = button("Choose a file", () => input.click(), { class: "primary" });
-    const { max_upload_mb: size, max_rows: rows, max_columns: columns, max_classes: classes } = limits;
+    const {
+      max_upload_mb: size,
+      max_rows: rows,
+      max_columns: columns,
+      max_classes: classes,
+    } = limits;
     const zone = h(
       "div",
       { class: "zone" },
       h("p", {}, "Drop a CSV, TSV or Excel table anywhere on the page, or a model saved as JSON."),
-      choose, input,
-      h("textarea", { class: "paste", rows: 1, "aria-label": "Paste a table", placeholder: "or paste cells here" }),
-      h("p", { class: "note" }, `Up to ${count(size)} MB, ${count(rows)} rows, ${count(columns)} columns and ${classes} classes. ${PRIVACY}`),
+      choose,
+      input,
+      h("textarea", {
+        class: "paste",
+        rows: 1,
+        "aria-label": "Paste a table",
+        placeholder: "or paste cells here",
+      }),
+      h(
+        "p",
+        { class: "note" },
+        `Up to ${count(size)} MB, ${count(rows)} rows, ${count(columns)} columns and ${classes} classes. ${PRIVACY}`,
+      ),
     );
-    const off = h("p", {}, "Uploads are switched off on this server. You can still draw your own points, with Draw.");
+    const off = h(
+      "p",
+      {},
+      "Uploads are switched off on this server. You can still draw your own points, with Draw.",
+    );
     report("");
     for (const part of [notice, next]) fill(part);
     fill(body, limits.uploads ? zone : off, receiptList(lab, visit, report));
     choose.focus();
   }
 
-  const limits = await request("limits").catch((error) => void complain(error.message, () => open(lab, given)));
+  const limits = await request("limits").catch(
+    (error) => void complain(error.message, () => open(lab, given)),
+  );
   if (!limits) return;
   welcome();
   if (given && limits.uploads) await take(given);

@@ -65,7 +65,11 @@ export function receiptList(lab, onOpen, say) {
       "div",
       { class: "row" },
       h("a", { href: `?${withParams({ [kind]: id })}`, onclick }, title),
-      h("span", { class: "note" }, `${kind}, ${new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`),
+      h(
+        "span",
+        { class: "note" },
+        `${kind}, ${new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`,
+      ),
       button("Delete", () => remove(receipt), { "aria-label": `Delete ${title}` }),
     );
   }

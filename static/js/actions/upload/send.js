@@ -23,7 +23,9 @@ export function send(path, file, fields, onProgress, signal) {
     new Promise((resolve, reject) => {
       post.onloadend = () => {
         const { status, response } = post;
-        const silence = status ? `The server refused the file (${status}).` : "The file could not be sent. Check the connection, and choose it again.";
+        const silence = status
+          ? `The server refused the file (${status}).`
+          : "The file could not be sent. Check the connection, and choose it again.";
         if (status >= 200 && status < 300 && response) resolve(response);
         else reject(new ApiError(response?.detail ?? silence, status, response?.field));
       };

@@ -9,31 +9,62 @@ import { classColor, theme } from "../../ui/theme.js";
 import { linkShare, marked } from "../shared.js";
 
 /** @param {Lab} lab @param {string} path */
-const asking = (lab, path) => (/** @type {Frame} */ { dataset }) => {
-  const positive = lab.integer("positive") ?? Infinity;
-  return { path, params: lab.modelParams({ positive: positive < (dataset.classes?.length ?? 0) ? positive : null }) };
-};
+const asking =
+  (lab, path) =>
+  (/** @type {Frame} */ { dataset }) => {
+    const positive = lab.integer("positive") ?? Infinity;
+    return {
+      path,
+      params: lab.modelParams({
+        positive: positive < (dataset.classes?.length ?? 0) ? positive : null,
+      }),
+    };
+  };
 
 /** @param {HeldOut} reply @param {number} rows */
 const basis = ({ on, n_unscored: unscored, notes }, rows) =>
-  [`From ${plural(rows, on === "test" ? "test row" : "out-of-bag row")}${unscored ? `, leaving out ${count(unscored)} that every tree drew` : ""}.`, ...notes].join(" ");
+  [
+    `From ${plural(rows, on === "test" ? "test row" : "out-of-bag row")}${unscored ? `, leaving out ${count(unscored)} that every tree drew` : ""}.`,
+    ...notes,
+  ].join(" ");
 
 /** @param {Frame} frame @param {number} positive @param {Outcome} outcome */
-function outcomeTable(frame, positive, { hits, misses, false_alarms: alarms, correct_rejections: rest, precision, recall }) {
+function outcomeTable(
+  frame,
+  positive,
+  { hits, misses, false_alarms: alarms, correct_rejections: rest, precision, recall },
+) {
   /** @param {number} amount @param {string} name @param {boolean} [wrong] */
-  const cell = (amount, name, wrong) => h("td", { class: wrong && "wrong" }, h("b", {}, count(amount)), name);
+  const cell = (amount, name, wrong) =>
+    h("td", { class: wrong && "wrong" }, h("b", {}, count(amount)), name);
   const other = frame.dataset.classes?.length === 2 ? marked(frame, 1 - positive) : "another";
-  const row = (/** @type {Child} */ name, /** @type {Child[]} */ ...cells) => h("tr", {}, h("th", { scope: "row" }, "Is ", name), cells);
+  const row = (/** @type {Child} */ name, /** @type {Child[]} */ ...cells) =>
+    h("tr", {}, h("th", { scope: "row" }, "Is ", name), cells);
   return [
     h(
       "table",
       { class: "outcomes" },
-      h("tr", {}, h("td"), ["Flagged", "Not flagged"].map((name) => h("th", { scope: "col" }, name))),
+      h(
+        "tr",
+        {},
+        h("td"),
+        ["Flagged", "Not flagged"].map((name) => h("th", { scope: "col" }, name)),
+      ),
       row(marked(frame, positive), cell(hits, "hits"), cell(misses, "misses", true)),
       row(other, cell(alarms, "false alarms", true), cell(rest, "rightly passed")),
     ),
-    h("p", {}, h("b", {}, `Precision ${percent(precision, 1)}`), `: ${count(hits)} of the ${count(hits + alarms)} flagged are right.`),
-    h("p", {}, h("b", {}, `Recall ${percent(recall, 1)}`), `: ${count(hits)} of the ${count(hits + misses)} were found.`),
+    h(
+      "p",
+      {},
+      h("b", {}, `Precision ${percent(precision, 1)}`),
+      `: ${count(hits)} of the ${count(hits + alarms)} flagged are right.`,
+    ),
+    h(
+      "p",
+      {},
+      h("b", {}, `Recall ${percent(recall, 1)}`),
+      `: ${count(hits)} of the ${count(hits + misses)} were found.`,
+    ),
   ];
 }
 
@@ -42,12 +73,27 @@ export function createConfusion(lab) {
   /** @type {{confusion: Confusion, frame: Frame} | undefined} */
   let shown;
   const slider = sliderField({
-    label: "Decision threshold", minimum: 0, maximum: 1, step: 0.01,
+    label: "Decision threshold",
+    minimum: 0,
+    maximum: 1,
+    step: 0.01,
     onChange: (value, live) => lab.set({ threshold: Math.round(100 * Number(value)) / 100 }, live),
   });
-  const [chooser, counts, matrixBox] = [h("div"), h("div", { class: "bagged" }), h("div", { class: "bagged" })];
+  const [chooser, counts, matrixBox] = [
+    h("div"),
+    h("div", { class: "bagged" }),
+    h("div", { class: "bagged" }),
+  ];
   const matrix = createTable("Confusion matrix of all classes", 10);
-  const element = h("section", {}, h("h3", {}, "Confusion matrix"), chooser, slider.element, counts, matrixBox);
+  const element = h(
+    "section",
+    {},
+    h("h3", {}, "Confusion matrix"),
+    chooser,
+    slider.element,
+    counts,
+    matrixBox,
+  );
   const [classesChanged, changed] = [watcher(), watcher()];
   let select = selectField({ label: "", choices: [], onChange() {} });
 
@@ -56,12 +102,25 @@ export function createConfusion(lab) {
     const classes = frame.dataset.classes ?? [];
     if (classesChanged(JSON.stringify(classes))) {
       const choices = classes.map((label, at) => ({ label, value: String(at) }));
-      select = selectField({ label: "Class to look for", choices, onChange: (positive) => lab.set({ positive }) });
+      select = selectField({
+        label: "Class to look for",
+        choices,
+        onChange: (positive) => lab.set({ positive }),
+      });
       fill(chooser, select.element);
     }
     select.set(String(confusion.positive));
-    matrix.set({ columns: ["Is", ...classes.map((name) => `Said ${name}`)], rows: confusion.matrix.map((row, at) => [marked(frame, at), ...row]) });
-    fill(matrixBox, classes.length > 2 && [h("p", { class: "note" }, "With no threshold, the leading class wins:"), matrix.element]);
+    matrix.set({
+      columns: ["Is", ...classes.map((name) => `Said ${name}`)],
+      rows: confusion.matrix.map((row, at) => [marked(frame, at), ...row]),
+    });
+    fill(
+      matrixBox,
+      classes.length > 2 && [
+        h("p", { class: "note" }, "With no threshold, the leading class wins:"),
+        matrix.element,
+      ],
+    );
     lab.refresh();
   });
   lab.listen(() => {
@@ -70,7 +129,11 @@ export function createConfusion(lab) {
     const { confusion, frame } = shown;
     slider.set(step / 100);
     const rule = `A row is flagged when its ${fractionName(frame)} for ${frame.dataset.classes?.[confusion.positive]} is above ${step}%.`;
-    fill(counts, outcomeTable(frame, confusion.positive, confusion.by_threshold[step]), h("p", { class: "note" }, `${rule} ${basis(confusion, confusion.n_rows)}`));
+    fill(
+      counts,
+      outcomeTable(frame, confusion.positive, confusion.by_threshold[step]),
+      h("p", { class: "note" }, `${rule} ${basis(confusion, confusion.n_rows)}`),
+    );
   });
   return element;
 }
@@ -82,28 +145,56 @@ function reliabilitySpec(reply, frame) {
   const { classes, target } = frame.dataset;
   const color = classes ? classColor(positive) : accent;
   const name = clip(String(classes?.[positive] ?? target), 20);
-  const titles = classes ? [`${capitalized(fractionName(frame))} for ${name}`, `Share that are ${name}`] : ["Mean prediction", `Mean ${name}`];
-  const axis = (/** @type {number} */ at) => ({ title: { text: escapeLabel(titles[at]) }, ...(classes && { range: [-0.03, 1.03], tickformat: ".0%" }) });
+  const titles = classes
+    ? [`${capitalized(fractionName(frame))} for ${name}`, `Share that are ${name}`]
+    : ["Mean prediction", `Mean ${name}`];
+  const axis = (/** @type {number} */ at) => ({
+    title: { text: escapeLabel(titles[at]) },
+    ...(classes && { range: [-0.03, 1.03], tickformat: ".0%" }),
+  });
   const ends = classes ? [0, 1] : [predicted[0], predicted.at(-1)];
-  const reach = (/** @type {Score[]} */ edge) => edge.map((value, at) => Math.abs((value ?? observed[at]) - observed[at]));
+  const reach = (/** @type {Score[]} */ edge) =>
+    edge.map((value, at) => Math.abs((value ?? observed[at]) - observed[at]));
   const text = classes ? percent : (/** @type {number} */ value) => number(value, 3);
   const gaps = predicted.map((value, at) => sizes[at] * Math.abs(value - observed[at]));
   const worst = gaps.indexOf(Math.max(...gaps));
   const total = sizes.reduce((sum, size) => sum + size, 0);
   return {
     traces: [
-      { x: ends, y: ends, mode: "lines", hoverinfo: "skip", line: { color: muted, width: 1, dash: "dash" } },
       {
-        x: predicted, y: observed, customdata: sizes, mode: "lines+markers", line: { color }, hovertemplate: "%{customdata} rows: %{x}, %{y}<extra></extra>",
+        x: ends,
+        y: ends,
+        mode: "lines",
+        hoverinfo: "skip",
+        line: { color: muted, width: 1, dash: "dash" },
+      },
+      {
+        x: predicted,
+        y: observed,
+        customdata: sizes,
+        mode: "lines+markers",
+        line: { color },
+        hovertemplate: "%{customdata} rows: %{x}, %{y}<extra></extra>",
         marker: { size: sizes.map((size) => 5 + 16 * Math.sqrt(size / total)), opacity: 1 },
-        error_y: { array: reach(high), arrayminus: reach(low), symmetric: false, color, thickness: 1, width: 0 },
+        error_y: {
+          array: reach(high),
+          arrayminus: reach(low),
+          symmetric: false,
+          color,
+          thickness: 1,
+          width: 0,
+        },
       },
     ],
     layout: { showlegend: false, xaxis: axis(0), yaxis: axis(1) },
     summary: sentences([
-      classes ? `On the diagonal, ${fractionName(frame)} could be read as probability.` : "On the diagonal, predictions are right on average.",
-      total > 0 && `Where it is about ${text(predicted[worst])}, the observed ${classes ? "share" : "mean"} is ${text(observed[worst])}.`,
-      "Bars are 95% intervals.", basis(reply, total),
+      classes
+        ? `On the diagonal, ${fractionName(frame)} could be read as probability.`
+        : "On the diagonal, predictions are right on average.",
+      total > 0 &&
+        `Where it is about ${text(predicted[worst])}, the observed ${classes ? "share" : "mean"} is ${text(observed[worst])}.`,
+      "Bars are 95% intervals.",
+      basis(reply, total),
     ]),
     table: () => ({
       columns: ["Rows", ...titles, "Low", "High"],
@@ -115,6 +206,8 @@ function reliabilitySpec(reply, frame) {
 /** @param {Lab} lab */
 export function createReliability(lab) {
   const chart = createChart("Reliability", 300);
-  lab.feed(chart.element, asking(lab, "reliability"), (reply, frame) => chart.draw(() => reliabilitySpec(reply, frame)));
+  lab.feed(chart.element, asking(lab, "reliability"), (reply, frame) =>
+    chart.draw(() => reliabilitySpec(reply, frame)),
+  );
   return chart.element;
 }

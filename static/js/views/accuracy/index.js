@@ -19,15 +19,21 @@ function createVotes(lab) {
     () => ({ path: "sample", params: lab.modelParams({ max_trees: MOST_TREES }) }),
     (/** @type {Sample} */ { trees, rows, draws, votes }, frame) => {
       const each = frame.n_trees <= MOST_TREES;
-      const names = each ? trees.map((tree) => `Tree ${tree}`) : (frame.dataset.classes ?? []).map((name) => `Votes for ${name}`);
+      const names = each
+        ? trees.map((tree) => `Tree ${tree}`)
+        : (frame.dataset.classes ?? []).map((name) => `Votes for ${name}`);
       const drew = () => h("span", { class: "note" }, "drew it");
       table.set({
         columns: ["Row", "Is", "Out-of-bag prediction", ...names],
         rows: rows.map(({ id, target, prediction, vote_counts: counts }, row) => [
           String(id),
           marked(frame, target),
-          prediction === null ? h("i", {}, "none: every tree drew it") : h("b", {}, marked(frame, prediction)),
-          ...(each ? draws.map((times, tree) => (times[row] ? drew() : marked(frame, votes[tree][row]))) : (counts ?? [])),
+          prediction === null
+            ? h("i", {}, "none: every tree drew it")
+            : h("b", {}, marked(frame, prediction)),
+          ...(each
+            ? draws.map((times, tree) => (times[row] ? drew() : marked(frame, votes[tree][row])))
+            : (counts ?? [])),
         ]),
       });
     },
@@ -35,10 +41,13 @@ function createVotes(lab) {
   return element;
 }
 
-export const lede = () => "Trust only scores on rows that the model has not seen: the training score flatters.";
+export const lede = () =>
+  "Trust only scores on rows that the model has not seen: the training score flatters.";
 
 const noHeldOut = (/** @type {Frame} */ frame) =>
-  !frame.dataset.n_test_rows && !mayHaveBootstrap(frame) && "This needs test rows or out-of-bag rows, and there are neither.";
+  !frame.dataset.n_test_rows &&
+  !mayHaveBootstrap(frame) &&
+  "This needs test rows or out-of-bag rows, and there are neither.";
 const noTraining = (/** @type {Frame} */ frame) =>
   frame.imported && "Cross-validation trains afresh, which an imported model cannot.";
 
@@ -62,26 +71,59 @@ export function mount(root, lab) {
   const checks = Object.entries({
     Scores: [
       guarded(curve.element, () => false),
-      guarded(createMistakes(lab), ({ dataset }) => !dataset.n_test_rows && "There are no test rows to make mistakes on."),
+      guarded(
+        createMistakes(lab),
+        ({ dataset }) => !dataset.n_test_rows && "There are no test rows to make mistakes on.",
+      ),
     ],
     Decisions: [
-      guarded(createConfusion(lab), (frame) => (frame.dataset.classes ? noHeldOut(frame) : "The target is a number, so there are no classes to confuse.")),
+      guarded(createConfusion(lab), (frame) =>
+        frame.dataset.classes
+          ? noHeldOut(frame)
+          : "The target is a number, so there are no classes to confuse.",
+      ),
       guarded(createReliability(lab), noHeldOut),
     ],
     Tuning: [guarded(createSweep(lab), noTraining)],
     Leak: [
       guarded(createLeak(lab), (frame) =>
-        frame.dataset.has_groups ? noTraining(frame) : "These rows share no scenes, so nothing leaks between them. Try the Robot runs dataset."),
+        frame.dataset.has_groups
+          ? noTraining(frame)
+          : "These rows share no scenes, so nothing leaks between them. Try the Robot runs dataset.",
+      ),
     ],
   }).map(([label, panels]) => ({
-    label, panels, value: label.toLowerCase(), element: h("div", { class: "grid" }, panels.map(({ element }) => element)),
+    label,
+    panels,
+    value: label.toLowerCase(),
+    element: h(
+      "div",
+      { class: "grid" },
+      panels.map(({ element }) => element),
+    ),
   }));
-  const picker = segmentedField({ label: "Check", choices: checks, onChange: (check) => lab.set({ check: check === "scores" ? null : check }) });
+  const picker = segmentedField({
+    label: "Check",
+    choices: checks,
+    onChange: (check) => lab.set({ check: check === "scores" ? null : check }),
+  });
   const [figures, verdict] = [h("p", { class: "headline" }), h("p")];
-  const larger = lab.isFree("dataset") && button("Measure on XOR", () => lab.set({ dataset: "xor", model: null }));
+  const larger =
+    lab.isFree("dataset") &&
+    button("Measure on XOR", () => lab.set({ dataset: "xor", model: null }));
   const votes = createVotes(lab);
-  const measured = h("div", { hidden: true }, h("div", { class: "bar" }, picker.element, figures), checks.map(({ element }) => element));
-  const tooFew = h("div", { hidden: true }, h("div", { class: "bar story" }, verdict, larger), votes);
+  const measured = h(
+    "div",
+    { hidden: true },
+    h("div", { class: "bar" }, picker.element, figures),
+    checks.map(({ element }) => element),
+  );
+  const tooFew = h(
+    "div",
+    { hidden: true },
+    h("div", { class: "bar story" }, verdict, larger),
+    votes,
+  );
   fill(root, measured, tooFew);
 
   lab.feed(
@@ -90,7 +132,10 @@ export function mount(root, lab) {
     (/** @type {Scores} */ scores, frame) => {
       show(measured, !scores.too_few_rows);
       show(tooFew, scores.too_few_rows);
-      setText(verdict, `With only ${plural(frame.dataset.n_rows, "row")}, no score would say how good this model is. It takes a larger dataset.`);
+      setText(
+        verdict,
+        `With only ${plural(frame.dataset.n_rows, "row")}, no score would say how good this model is. It takes a larger dataset.`,
+      );
       if (!scores.too_few_rows) {
         fill(figures, headline(scores));
         curve.draw(scores, frame);

@@ -9,7 +9,13 @@ interface Scores {
   test: Score;
   oob: Score;
   oob_unscored: number | null;
-  curve: { n_trees: number[]; train: Score[]; test: Score[] | null; oob: Score[] | null; oob_rows: number[] | null };
+  curve: {
+    n_trees: number[];
+    train: Score[];
+    test: Score[] | null;
+    oob: Score[] | null;
+    oob_rows: number[] | null;
+  };
   single_trees: { on: "test" | "oob"; scores: Score[]; mean: Score } | null;
   too_few_rows: boolean;
   notes: string[];

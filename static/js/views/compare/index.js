@@ -13,15 +13,25 @@ import { marked } from "../shared.js";
  * @typedef {{metric: string, models: Contender[], notes: string[]}} Comparison
  */
 
-const TITLES = { tree: "One tree", bagging: "Bagging", forest: "Random forest", boosting: "Gradient boosting" };
+const TITLES = {
+  tree: "One tree",
+  bagging: "Bagging",
+  forest: "Random forest",
+  boosting: "Gradient boosting",
+};
 
-const titleOf = (/** @type {Contender} */ { name, settings }) => (settings.method === "adaboost" ? "AdaBoost" : TITLES[name]);
+const titleOf = (/** @type {Contender} */ { name, settings }) =>
+  settings.method === "adaboost" ? "AdaBoost" : TITLES[name];
 
-export const lede = () => "Four ways to use trees on the same rows: compare their edges, and judge them on test rows rather than training rows.";
+export const lede = () =>
+  "Four ways to use trees on the same rows: compare their edges, and judge them on test rows rather than training rows.";
 
 /** @param {Contender} model @param {Frame} frame */
 function answer({ name, prediction, fraction, combine }, frame) {
-  const strength = fraction !== null && name !== "tree" && `, ${percent(fraction)} ${fractionName({ ...frame, combine })}`;
+  const strength =
+    fraction !== null &&
+    name !== "tree" &&
+    `, ${percent(fraction)} ${fractionName({ ...frame, combine })}`;
   return ["At the query: ", h("b", {}, marked(frame, prediction)), strength];
 }
 
@@ -29,10 +39,23 @@ function answer({ name, prediction, fraction, combine }, frame) {
 function scoreTable({ metric, models }, { features }) {
   const unit = metric === "r2" ? "R²" : "accuracy";
   return {
-    columns: ["Method", `Train ${unit}`, `Test ${unit}`, "Trees", "Leaves", "Depth limit", "Candidate features"],
+    columns: [
+      "Method",
+      `Train ${unit}`,
+      `Test ${unit}`,
+      "Trees",
+      "Leaves",
+      "Depth limit",
+      "Candidate features",
+    ],
     rows: models.map((model) => [
-      titleOf(model), scoreText(metric, model.train), scoreText(metric, model.test), count(model.n_trees), count(model.n_leaves),
-      String(model.settings.max_depth ?? "none"), `${count(model.settings.max_features)} of ${count(features.length)}`,
+      titleOf(model),
+      scoreText(metric, model.train),
+      scoreText(metric, model.test),
+      count(model.n_trees),
+      count(model.n_leaves),
+      String(model.settings.max_depth ?? "none"),
+      `${count(model.settings.max_features)} of ${count(features.length)}`,
     ]),
   };
 }
@@ -43,9 +66,13 @@ function caption({ metric, models, notes }, { dataset, imported }) {
   const leaders = models.filter(({ test }) => test === best).map(titleOf);
   const [, bagging, forest] = models.map(({ settings }) => JSON.stringify(settings));
   const facts = [
-    leaders.length > 0 && `Highest on the ${plural(dataset.n_test_rows, "test row")}, at ${scoreText(metric, best)}: ${leaders.join(", ")}. Another seed or sample can change the order.`,
-    !dataset.n_test_rows && "This dataset has no test rows, and training scores flatter every method.",
-    bagging === forest ? "With every feature a candidate, this forest is bagging." : "Bagging is a forest in which every feature is a candidate.",
+    leaders.length > 0 &&
+      `Highest on the ${plural(dataset.n_test_rows, "test row")}, at ${scoreText(metric, best)}: ${leaders.join(", ")}. Another seed or sample can change the order.`,
+    !dataset.n_test_rows &&
+      "This dataset has no test rows, and training scores flatter every method.",
+    bagging === forest
+      ? "With every feature a candidate, this forest is bagging."
+      : "Bagging is a forest in which every feature is a candidate.",
     imported && "All were trained here, on the imported model’s rows.",
     ...notes,
   ];
@@ -56,12 +83,25 @@ function caption({ metric, models, notes }, { dataset, imported }) {
 export function mount(root, lab) {
   const panels = Object.values(TITLES).map((title) => {
     const [heading, verdict] = [h("h3", {}, title), h("p", { class: "note" }, "\u00a0")];
-    return { heading, verdict, ...createSmallMap(lab, `${title} map`, h("div", {}, heading, verdict)) };
+    return {
+      heading,
+      verdict,
+      ...createSmallMap(lab, `${title} map`, h("div", {}, heading, verdict)),
+    };
   });
   const table = createTable("Scores by method");
   const [slice, note] = [h("p", { class: "note" }), h("p", { class: "note round-note" })];
   const scores = h("div", {}, table.element, note);
-  fill(root, h("div", { class: "four-maps" }, panels.map(({ element }) => element)), slice, scores);
+  fill(
+    root,
+    h(
+      "div",
+      { class: "four-maps" },
+      panels.map(({ element }) => element),
+    ),
+    slice,
+    scores,
+  );
 
   /**
    * Each part has its own request, so that a drag neither repaints nor rescores.
@@ -69,23 +109,43 @@ export function mount(root, lab) {
    * @param {(reply: Comparison, frame: Frame) => void} onReply
    */
   const supply = (params, onReply, errors = h("div")) =>
-    lab.feed(errors, (frame) => (root.closest("[hidden]") ? null : { path: "compare", params: lab.modelParams(params(frame)) }), onReply);
+    lab.feed(
+      errors,
+      (frame) =>
+        root.closest("[hidden]")
+          ? null
+          : { path: "compare", params: lab.modelParams(params(frame)) },
+      onReply,
+    );
 
   // The three fail for the same reasons, and one message is enough.
-  supply((frame) => ({ part: "map", ...sliceParams(frame) }), ({ models }, frame) => {
-    panels.forEach(({ element }, at) => show(element, models[at]));
-    models.forEach((model, at) => {
-      setText(panels[at].heading, titleOf(model));
-      panels[at].draw({ dataset: frame.dataset, map: model.map, weights: smallMarks(frame.dataset) });
-    });
-    setText(slice, sliceNote(frame));
-  });
-  supply(({ point }) => ({ part: "prediction", point }), ({ models }, frame) =>
-    models.forEach((model, at) => fill(panels[at].verdict, answer(model, frame))),
+  supply(
+    (frame) => ({ part: "map", ...sliceParams(frame) }),
+    ({ models }, frame) => {
+      panels.forEach(({ element }, at) => show(element, models[at]));
+      models.forEach((model, at) => {
+        setText(panels[at].heading, titleOf(model));
+        panels[at].draw({
+          dataset: frame.dataset,
+          map: model.map,
+          weights: smallMarks(frame.dataset),
+        });
+      });
+      setText(slice, sliceNote(frame));
+    },
   );
-  supply(() => ({ part: "scores" }), (reply, frame) => {
-    table.set(scoreTable(reply, frame.dataset));
-    setText(note, caption(reply, frame));
-  }, /** @type {HTMLDivElement} */ (root));
+  supply(
+    ({ point }) => ({ part: "prediction", point }),
+    ({ models }, frame) =>
+      models.forEach((model, at) => fill(panels[at].verdict, answer(model, frame))),
+  );
+  supply(
+    () => ({ part: "scores" }),
+    (reply, frame) => {
+      table.set(scoreTable(reply, frame.dataset));
+      setText(note, caption(reply, frame));
+    },
+    /** @type {HTMLDivElement} */ (root),
+  );
   return {};
 }

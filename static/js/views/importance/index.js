@@ -29,11 +29,19 @@ const ranked = (values) => [...values.keys()].sort((one, other) => values[other]
 function featureRows(chart, names, chosen) {
   chart.area.style.height = `${Math.max(170, 56 + 26 * chosen.length) / 16}rem`;
   const ticktext = chosen.map((at) => `${escapeLabel(clip(names[at], 24))} `);
-  return { tickvals: [...chosen.keys()], ticktext, range: [chosen.length - 0.5, -0.5], showgrid: false };
+  return {
+    tickvals: [...chosen.keys()],
+    ticktext,
+    range: [chosen.length - 0.5, -0.5],
+    showgrid: false,
+  };
 }
 
 function createBars() {
-  const charts = [createChart("Impurity importance", 170), createChart("Permutation importance", 170)];
+  const charts = [
+    createChart("Impurity importance", 170),
+    createChart("Permutation importance", 170),
+  ];
   const pager = createPager("features", PAGE, (first) => draw(latest, first));
   pager.set(0, 0);
   charts[0].area.after(pager.element);
@@ -54,29 +62,63 @@ function createBars() {
     /** @param {number} which @param {number[] | null} values @param {string} text @param {string} summary */
     function drawBars(which, values, text, summary) {
       const errors = which && spread;
-      const reach = values?.flatMap((value, at) => (errors ? [value - errors[at], value + errors[at]] : value)) ?? [];
+      const reach =
+        values?.flatMap((value, at) =>
+          errors ? [value - errors[at], value + errors[at]] : value,
+        ) ?? [];
       const [low, high] = [Math.min(0, ...reach), Math.max(0.01, ...reach)];
       const format = which && reply.metric === "r2" ? ".3~f" : ".1~%";
       charts[which].draw(() => ({
-        traces: [{
-          type: "bar", orientation: "h", width: Math.min(0.66, 0.2 * chosen.length),
-          x: chosen.map((at) => values?.[at]), y: [...chosen.keys()], hovertemplate: `%{x:${format}}<extra></extra>`,
-          marker: { color: chosen.map((at) => tint(at < nOwn ? theme().accent : classColor(1), 0.6)) },
-          error_x: errors ? { array: chosen.map((at) => errors[at]), color: theme().ink, thickness: 1.2, width: 3 } : {},
-        }],
+        traces: [
+          {
+            type: "bar",
+            orientation: "h",
+            width: Math.min(0.66, 0.2 * chosen.length),
+            x: chosen.map((at) => values?.[at]),
+            y: [...chosen.keys()],
+            hovertemplate: `%{x:${format}}<extra></extra>`,
+            marker: {
+              color: chosen.map((at) => tint(at < nOwn ? theme().accent : classColor(1), 0.6)),
+            },
+            error_x: errors
+              ? {
+                  array: chosen.map((at) => errors[at]),
+                  color: theme().ink,
+                  thickness: 1.2,
+                  width: 3,
+                }
+              : {},
+          },
+        ],
         layout: {
-          xaxis: { title: { text }, tickformat: format, range: [1.05 * low, 1.05 * high], nticks: 6, zeroline: true, zerolinecolor: theme().muted },
+          xaxis: {
+            title: { text },
+            tickformat: format,
+            range: [1.05 * low, 1.05 * high],
+            nticks: 6,
+            zeroline: true,
+            zerolinecolor: theme().muted,
+          },
           yaxis: featureRows(charts[which], features, chosen),
         },
         summary,
         table: () => ({
           columns: ["Feature", text, which ? "Standard deviation" : "Splits"],
-          rows: (values ? ranked(values) : []).map((at) => [features[at], values?.[at], (errors || reply.n_splits)[at]]),
+          rows: (values ? ranked(values) : []).map((at) => [
+            features[at],
+            values?.[at],
+            (errors || reply.n_splits)[at],
+          ]),
         }),
       }));
     }
     drawBars(0, impurity, "Share of the fall in impurity", captions.impurity);
-    drawBars(1, permutation, `Fall in ${reply.metric === "r2" ? "R²" : "accuracy"} when shuffled`, captions.permutation);
+    drawBars(
+      1,
+      permutation,
+      `Fall in ${reply.metric === "r2" ? "R²" : "accuracy"} when shuffled`,
+      captions.permutation,
+    );
   }
   return { elements: charts.map(({ element }) => element), draw };
 }
@@ -94,16 +136,46 @@ function createRoots(lab) {
     chart.element.style.maxWidth = `${Math.max(440, 180 + 80 * counts.length)}px`;
     const own = Math.max(0, counts.indexOf(settings.max_features));
     chart.draw(() => ({
-      traces: [{
-        type: "heatmap", z: chosen.map((at) => shares.map((row) => row[at])), zmin: 0, zmax: 1, xgap: 2, ygap: 2,
-        text: chosen.map((at) => shares.map((row) => (row[at] ? Math.round(100 * row[at]) || "&lt;1" : ""))),
-        texttemplate: "%{text}", textfont: { size: 11, color: theme().ink }, hoverinfo: "skip", showscale: false,
-        colorscale: [[0, tint(theme().accent, 0.04)], [1, tint(theme().accent, 0.45)]],
-      }],
+      traces: [
+        {
+          type: "heatmap",
+          z: chosen.map((at) => shares.map((row) => row[at])),
+          zmin: 0,
+          zmax: 1,
+          xgap: 2,
+          ygap: 2,
+          text: chosen.map((at) =>
+            shares.map((row) => (row[at] ? Math.round(100 * row[at]) || "&lt;1" : "")),
+          ),
+          texttemplate: "%{text}",
+          textfont: { size: 11, color: theme().ink },
+          hoverinfo: "skip",
+          showscale: false,
+          colorscale: [
+            [0, tint(theme().accent, 0.04)],
+            [1, tint(theme().accent, 0.45)],
+          ],
+        },
+      ],
       layout: {
-        xaxis: { title: { text: "Candidate features" }, tickvals: [...counts.keys()], ticktext: counts, tickangle: 0, showgrid: false },
+        xaxis: {
+          title: { text: "Candidate features" },
+          tickvals: [...counts.keys()],
+          ticktext: counts,
+          tickangle: 0,
+          showgrid: false,
+        },
         yaxis: featureRows(chart, features, chosen),
-        shapes: [{ x0: own - 0.5, x1: own + 0.5, yref: "paper", y0: 0, y1: 1, line: { color: theme().accent, width: 1.5 } }],
+        shapes: [
+          {
+            x0: own - 0.5,
+            x1: own + 0.5,
+            yref: "paper",
+            y0: 0,
+            y1: 1,
+            line: { color: theme().accent, width: 1.5 },
+          },
+        ],
       },
       summary: features.length > PAGE ? `${caption} The top ${PAGE} features are drawn.` : caption,
       table: () => ({
@@ -127,12 +199,18 @@ function createAdder(lab) {
     added().length < MOST_ADDED && lab.set({ add_column: [...added(), kind] });
   const buttons = kinds.map(({ value, label }) => button(`+ ${label}`, () => add(value)));
   const remove = button("Remove added", () => lab.set({ add_column: null }), { class: "quiet" });
-  const element = h("div", { class: "chips", role: "group", "aria-label": "Add a column" }, buttons, remove);
+  const element = h(
+    "div",
+    { class: "chips", role: "group", "aria-label": "Add a column" },
+    buttons,
+    remove,
+  );
   return {
     element,
     update(/** @type {Frame} */ frame) {
       show(element, !frame.imported && lab.isFree("add_column"));
-      for (const one of buttons) setAttributes(one, { "aria-disabled": added().length >= MOST_ADDED });
+      for (const one of buttons)
+        setAttributes(one, { "aria-disabled": added().length >= MOST_ADDED });
       setAttributes(remove, { "aria-disabled": !added().length });
     },
   };
@@ -143,7 +221,12 @@ export function mount(root, lab) {
   const [adder, bars, roots] = [createAdder(lab), createBars(), createRoots(lab)];
   const [rows, verdict] = [h("div", { class: "note" }), h("p", { role: "status", class: "story" })];
   const repeats = sliderField({
-    label: "Shuffles", help: "How often each column is shuffled.", minimum: 1, maximum: 100, whole: true, boxOnly: true,
+    label: "Shuffles",
+    help: "How often each column is shuffled.",
+    minimum: 1,
+    maximum: 100,
+    whole: true,
+    boxOnly: true,
     onChange: (value) => lab.set({ repeats: value }),
   });
   /** @type {ReturnType<typeof segmentedField>} */
@@ -161,7 +244,10 @@ export function mount(root, lab) {
   function want({ settings, imported }) {
     const asked = lab.link.get("scored_on");
     const scoredOn = asked === "oob" && !imported && !settings.bootstrap ? null : asked;
-    return { path: "importance", params: lab.modelParams({ scored_on: scoredOn, repeats: lab.link.get("repeats") }) };
+    return {
+      path: "importance",
+      params: lab.modelParams({ scored_on: scoredOn, repeats: lab.link.get("repeats") }),
+    };
   }
 
   lab.feed(root, want, (/** @type {Importance} */ reply) => {

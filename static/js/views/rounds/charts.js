@@ -10,7 +10,16 @@ import { classColor, theme } from "../../ui/theme.js";
 const counting = (length) => Array.from({ length }, (_, at) => at + 1);
 
 /** An upright line. @param {number} x @param {object} line */
-const rule = (x, line) => ({ type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line, layer: "below" });
+const rule = (x, line) => ({
+  type: "line",
+  x0: x,
+  x1: x,
+  yref: "paper",
+  y0: 0,
+  y1: 1,
+  line,
+  layer: "below",
+});
 
 /**
  * @template Reply
@@ -36,10 +45,14 @@ function createRoundChart(title, [root, lab, { place, go }], want, describe) {
     });
   }
   chart.on("plotly_click", ({ points: [{ x, data }] }) => !data.xaxis && x >= 1 && go(x));
-  lab.feed(root, (frame) => (isBoosted(frame) ? want(frame) : null), (reply, frame) => {
-    shown = [reply, frame];
-    update();
-  });
+  lab.feed(
+    root,
+    (frame) => (isBoosted(frame) ? want(frame) : null),
+    (reply, frame) => {
+      shown = [reply, frame];
+      update();
+    },
+  );
   return { element: chart.element, update };
 }
 
@@ -52,18 +65,30 @@ const MOST_BARS = 200;
  */
 
 /** What the totals are. @param {Waterfall} reply @param {Frame} frame */
-function totalName({ for_class: favoured, against_class: other }, { dataset: { classes, target }, method }) {
+function totalName(
+  { for_class: favoured, against_class: other },
+  { dataset: { classes, target }, method },
+) {
   if (!classes || favoured === null) return `predicted ${target}`;
   if (other === null) return `raw score of ${classes[favoured]}`;
-  return method === "adaboost" ? `lead of ${classes[favoured]} over ${classes[other]}` : `log odds of ${classes[favoured]}`;
+  return method === "adaboost"
+    ? `lead of ${classes[favoured]} over ${classes[other]}`
+    : `log odds of ${classes[favoured]}`;
 }
 
 /** What the last total means for a class. @param {Waterfall} reply @param {Frame} frame */
-function outcome({ decision: { vote_fractions: shares, prediction }, for_class: favoured, against_class: other }, frame) {
+function outcome(
+  { decision: { vote_fractions: shares, prediction }, for_class: favoured, against_class: other },
+  frame,
+) {
   if (!shares || favoured === null) return "";
   const label = targetLabel(frame, prediction);
-  if (other !== null) return `, so ${label} wins with a ${fractionName(frame)} of ${percent(shares[prediction])}`;
-  const winner = favoured === prediction ? "which wins" : `while ${label} wins with ${percent(shares[prediction])}`;
+  if (other !== null)
+    return `, so ${label} wins with a ${fractionName(frame)} of ${percent(shares[prediction])}`;
+  const winner =
+    favoured === prediction
+      ? "which wins"
+      : `while ${label} wins with ${percent(shares[prediction])}`;
   return `. Set against the other classes’, that is a score of ${percent(shares[favoured])}, ${winner}`;
 }
 
@@ -72,32 +97,64 @@ function drawWaterfall(reply, frame, asked) {
   const { start, steps, totals, for_class: favoured, against_class: other } = reply;
   const { muted, ink, accent } = theme();
   const round = Math.min(asked, steps.length);
-  const [rounds, path, name] = [counting(steps.length), [start, ...totals], totalName(reply, frame)];
-  const [up, down] = [classColor(favoured ?? 1), favoured !== null && other === null ? muted : classColor(other ?? 0)];
+  const [rounds, path, name] = [
+    counting(steps.length),
+    [start, ...totals],
+    totalName(reply, frame),
+  ];
+  const [up, down] = [
+    classColor(favoured ?? 1),
+    favoured !== null && other === null ? muted : classColor(other ?? 0),
+  ];
   const hasBars = steps.length <= MOST_BARS;
   const bars = {
-    type: "bar", x: rounds, y: steps, base: path.slice(0, -1), hoverinfo: "skip",
+    type: "bar",
+    x: rounds,
+    y: steps,
+    base: path.slice(0, -1),
+    hoverinfo: "skip",
     marker: { color: steps.map((step) => (step > 0 ? up : down)) },
   };
   const line = {
-    x: [0, ...rounds], y: path, mode: "lines", zorder: -1,
+    x: [0, ...rounds],
+    y: path,
+    mode: "lines",
+    zorder: -1,
     line: { shape: "hv", ...(hasBars ? { color: muted, width: 1 } : { color: accent, width: 2 }) },
     hovertemplate: "%{y:.4~g}<extra></extra>",
   };
   const marked = [0, round, steps.length];
-  const dots = { x: marked, y: marked.map((at) => path[at]), mode: "markers", marker: { color: ink, size: 7 }, hoverinfo: "skip" };
+  const dots = {
+    x: marked,
+    y: marked.map((at) => path[at]),
+    mode: "markers",
+    marker: { color: ink, size: 7 },
+    hoverinfo: "skip",
+  };
   return {
     traces: [line, ...(hasBars ? [bars] : []), dots],
     layout: {
       showlegend: false,
       bargap: 0.15,
-      xaxis: { title: { text: "Round" }, showgrid: false, tickformat: ",d", dtick: steps.length < 8 ? 1 : undefined },
-      yaxis: { title: { text: escapeLabel(clip(capitalized(name), 36)) }, zeroline: favoured !== null, zerolinecolor: muted },
+      xaxis: {
+        title: { text: "Round" },
+        showgrid: false,
+        tickformat: ",d",
+        dtick: steps.length < 8 ? 1 : undefined,
+      },
+      yaxis: {
+        title: { text: escapeLabel(clip(capitalized(name), 36)) },
+        zeroline: favoured !== null,
+        zerolinecolor: muted,
+      },
     },
     summary:
       `The ${name} starts at ${number(start, 3)}. Round ${round} adds ${signed(steps[round - 1], 3)}, making ${number(path[round], 3)}. ` +
       `It ends at ${number(path[steps.length], 3)}${outcome(reply, frame)}.`,
-    table: () => ({ columns: ["Round", "Adds", name], rows: path.map((total, at) => [at, steps[at - 1] ?? "start", total]) }),
+    table: () => ({
+      columns: ["Round", "Adds", name],
+      rows: path.map((total, at) => [at, steps[at - 1] ?? "start", total]),
+    }),
   };
 }
 
@@ -106,7 +163,10 @@ export const createWaterfall = (root, lab, scrubber) =>
   createRoundChart(
     "The query, round by round",
     [root, lab, scrubber],
-    ({ point }) => ({ path: "waterfall", params: lab.modelParams({ point, for_class: scrubber.place().column }) }),
+    ({ point }) => ({
+      path: "waterfall",
+      params: lab.modelParams({ point, for_class: scrubber.place().column }),
+    }),
     drawWaterfall,
   );
 
@@ -117,11 +177,17 @@ export const createWaterfall = (root, lab, scrubber) =>
  */
 
 /** @param {Losses} reply @param {Frame} frame */
-function summarise({ loss, train, test, forest, early_stopping: stop, n_rounds: rounds }, { imported }) {
+function summarise(
+  { loss, train, test, forest, early_stopping: stop, n_rounds: rounds },
+  { imported },
+) {
   const text = (/** @type {number[]} */ curve, round = curve.length) =>
     loss === "error_rate" ? percent(curve[round - 1], 1) : number(curve[round - 1], 3);
-  const both = (/** @type {Curves} */ curves) => `${text(curves.train)} on training rows${curves.test ? ` and ${text(curves.test)} on test rows` : ""}`;
-  const noStop = imported ? "An imported model is not trained again to find an early stop." : "There are too few rows to set some aside for early stopping.";
+  const both = (/** @type {Curves} */ curves) =>
+    `${text(curves.train)} on training rows${curves.test ? ` and ${text(curves.test)} on test rows` : ""}`;
+  const noStop = imported
+    ? "An imported model is not trained again to find an early stop."
+    : "There are too few rows to set some aside for early stopping.";
   const facts = [
     `After ${plural(rounds, "round")}: ${both({ train, test })}.`,
     stop
@@ -137,7 +203,11 @@ function summarise({ loss, train, test, forest, early_stopping: stop, n_rounds: 
 function drawLosses(reply, frame) {
   const { train, test, forest, early_stopping: stop, n_rounds: rounds, loss } = reply;
   const { muted, accent, ink } = theme();
-  const [trainLine, testLine, heldLine] = [{ color: muted, dash: "dot" }, { color: accent, width: 3 }, { color: ink, width: 1.25 }];
+  const [trainLine, testLine, heldLine] = [
+    { color: muted, dash: "dot" },
+    { color: accent, width: 3 },
+    { color: ink, width: 1.25 },
+  ];
   const onForest = { xaxis: "x2", showlegend: false };
   const traces = [
     { name: "Training", y: train, line: trainLine },
@@ -145,10 +215,27 @@ function drawLosses(reply, frame) {
     { name: "Validation", y: stop?.validation, line: heldLine },
     { name: "Forest training", y: forest?.train, line: trainLine, ...onForest },
     { name: "Forest test", y: forest?.test, line: testLine, ...onForest },
-  ].flatMap(({ y, ...trace }) => (y ? [{ ...trace, x: counting(y.length), y, mode: y.length > 1 ? "lines" : "markers", marker: trace.line }] : []));
+  ].flatMap(({ y, ...trace }) =>
+    y
+      ? [
+          {
+            ...trace,
+            x: counting(y.length),
+            y,
+            mode: y.length > 1 ? "lines" : "markers",
+            marker: trace.line,
+          },
+        ]
+      : [],
+  );
   // Most of the change comes in the first rounds.
   const axis = (/** @type {string} */ text, /** @type {Range2} */ domain) => ({
-    title: { text }, domain, type: "log", showgrid: false, tickvals: rounds > 100 ? [1, 10, 100, 1000] : [1, 2, 5, 10, 20, 50, 100], tickangle: 0,
+    title: { text },
+    domain,
+    type: "log",
+    showgrid: false,
+    tickvals: rounds > 100 ? [1, 10, 100, 1000] : [1, 2, 5, 10, 20, 50, 100],
+    tickangle: 0,
   });
   const isRate = loss === "error_rate";
   const isLate = stop && stop.best_round ** 2 > rounds;
@@ -158,23 +245,52 @@ function drawLosses(reply, frame) {
       showlegend: true,
       legend: { itemclick: false, itemdoubleclick: false, font: { size: 11 } },
       xaxis: axis("Boosting round", [0, forest ? 0.57 : 1]),
-      ...(forest && { xaxis2: { ...axis("Forest trees", [0.64, 1]), tickvals: [1, 10, 100, 1000] } }),
-      yaxis: { title: { text: capitalized(loss.replace("_", " ")) }, rangemode: "tozero", ticklabelstandoff: 4, tickformat: isRate ? "~%" : "", hoverformat: isRate ? ".1%" : ".3~g" },
+      ...(forest && {
+        xaxis2: { ...axis("Forest trees", [0.64, 1]), tickvals: [1, 10, 100, 1000] },
+      }),
+      yaxis: {
+        title: { text: capitalized(loss.replace("_", " ")) },
+        rangemode: "tozero",
+        ticklabelstandoff: 4,
+        tickformat: isRate ? "~%" : "",
+        hoverformat: isRate ? ".1%" : ".3~g",
+      },
       shapes: stop && [rule(stop.best_round, { ...heldLine, dash: "dash" })],
-      annotations: stop ? [{ x: Math.log10(stop.best_round), yref: "paper", y: 1, yanchor: "top", text: "early stop", bgcolor: theme().paper, xshift: isLate ? -2 : 2, showarrow: false, xanchor: isLate ? "right" : "left" }] : [],
+      annotations: stop
+        ? [
+            {
+              x: Math.log10(stop.best_round),
+              yref: "paper",
+              y: 1,
+              yanchor: "top",
+              text: "early stop",
+              bgcolor: theme().paper,
+              xshift: isLate ? -2 : 2,
+              showarrow: false,
+              xanchor: isLate ? "right" : "left",
+            },
+          ]
+        : [],
     },
     summary: summarise(reply, frame),
     table: () => ({
       columns: ["Round", ...traces.map(({ name }) => name)],
-      rows: counting(Math.max(...traces.map(({ y }) => y.length))).map((round) => [round, ...traces.map(({ y }) => y[round - 1] ?? "")]),
+      rows: counting(Math.max(...traces.map(({ y }) => y.length))).map((round) => [
+        round,
+        ...traces.map(({ y }) => y[round - 1] ?? ""),
+      ]),
     }),
   };
 }
 
 /** @param {HTMLElement} root @param {Lab} lab @param {import("./index.js").Scrubber} scrubber */
 export function createLosses(root, lab, scrubber) {
-  const isBeside = () => (lab.link.get("beside") ?? `${lab.frame?.dataset.id === "outliers"}`) === "true";
-  const beside = switchField({ label: "Forest beside it", onChange: (on) => lab.set({ beside: on }) });
+  const isBeside = () =>
+    (lab.link.get("beside") ?? `${lab.frame?.dataset.id === "outliers"}`) === "true";
+  const beside = switchField({
+    label: "Forest beside it",
+    onChange: (on) => lab.set({ beside: on }),
+  });
   let best = 0;
   const jump = button("", () => scrubber.go(best), { hidden: true });
   const chart = createRoundChart(

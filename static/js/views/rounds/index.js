@@ -15,8 +15,10 @@ import { createPanels } from "./panels.js";
 
 /** @param {Frame} frame */
 export function lede(frame) {
-  if (!isBoosted(frame)) return "Only boosting has rounds. Other methods grow each tree without regard to the rest.";
-  if (frame.method === "adaboost") return "Watch the rows that a tree gets wrong grow heavier, until a later tree has to get them right.";
+  if (!isBoosted(frame))
+    return "Only boosting has rounds. Other methods grow each tree without regard to the rest.";
+  if (frame.method === "adaboost")
+    return "Watch the rows that a tree gets wrong grow heavier, until a later tree has to get them right.";
   return "Watch the residuals shrink: each tree is fitted to what the model so far gets wrong, and a share of it is added.";
 }
 
@@ -26,7 +28,11 @@ export function mount(root, lab) {
   function place() {
     const { n_trees: trees = 1, trees_per_round: perRound = 1 } = lab.frame ?? {};
     const index = clamp(lab.integer("tree") ?? 1, 1, trees) - 1;
-    return { round: Math.floor(index / perRound) + 1, rounds: trees / perRound, column: perRound > 1 ? index % perRound : null };
+    return {
+      round: Math.floor(index / perRound) + 1,
+      rounds: trees / perRound,
+      column: perRound > 1 ? index % perRound : null,
+    };
   }
   /** @param {number} round */
   function go(round, live = false, column = place().column) {
@@ -34,7 +40,9 @@ export function mount(root, lab) {
   }
 
   const [body, fields] = [h("div"), h("div", { class: "round-fields" })];
-  const [waterfall, losses] = [createWaterfall, createLosses].map((create) => create(body, lab, { place, go }));
+  const [waterfall, losses] = [createWaterfall, createLosses].map((create) =>
+    create(body, lab, { place, go }),
+  );
   const panels = createPanels(body, lab, place);
   const play = playButton({
     current: () => place().round,
@@ -44,12 +52,17 @@ export function mount(root, lab) {
   });
 
   function showFailure() {
-    const defaults = Object.fromEntries([...lab.settingNames, "beside"].map((name) => [name, null]));
+    const defaults = Object.fromEntries(
+      [...lab.settingNames, "beside"].map((name) => [name, null]),
+    );
     lab.set({ ...defaults, dataset: "outliers", method: "gradient_boosting", tree: null });
     requestAnimationFrame(() => losses.element.scrollIntoView({ block: "nearest" }));
   }
-  const failure = () => lab.isFree("dataset") && lab.isFree("method") && button("See boosting overfit", showFailure);
-  const start = button("Use gradient boosting", () => lab.set({ method: "gradient_boosting" }), { class: "primary" });
+  const failure = () =>
+    lab.isFree("dataset") && lab.isFree("method") && button("See boosting overfit", showFailure);
+  const start = button("Use gradient boosting", () => lab.set({ method: "gradient_boosting" }), {
+    class: "primary",
+  });
   const offer = h("div", { class: "round-bar" }, start, failure());
   fill(
     body,
@@ -73,7 +86,13 @@ export function mount(root, lab) {
       if (body.hidden) return;
       const { round, rounds, column } = place();
       if (rebuilt(rounds, column !== null && frame.dataset)) {
-        slider = sliderField({ label: "Round", minimum: 1, maximum: rounds, whole: true, onChange: (to, live) => go(to ?? 1, live) });
+        slider = sliderField({
+          label: "Round",
+          minimum: 1,
+          maximum: rounds,
+          whole: true,
+          onChange: (to, live) => go(to ?? 1, live),
+        });
         classes = selectField({
           label: "Tree for class",
           choices: (frame.dataset.classes ?? []).map((label, at) => ({ value: String(at), label })),

@@ -17,7 +17,9 @@ import { theme } from "../../ui/theme.js";
 
 /** @param {number} least @param {number} most */
 const weightsSentence = (least, most) =>
-  least === most ? "Every row weighs the same." : `Weights run from ${number(least, 2)} to ${number(most, 2)}.`;
+  least === most
+    ? "Every row weighs the same."
+    : `Weights run from ${number(least, 2)} to ${number(most, 2)}.`;
 
 /** The rows, sized by weight or by residual. Sizes keep one scale through all rounds. @param {Round} reply @param {Dataset} dataset */
 function rowsChart(reply, dataset) {
@@ -27,17 +29,27 @@ function rowsChart(reply, dataset) {
   const reach = 1.1 * Math.max(largest, first) || 1;
   // One feature leaves the upright axis free for the values themselves.
   const flat = map.y_feature === null;
-  const weights = values.map((value, at) => drawn[at] * smallMarks(dataset)[at] * Math.max(0.01, Math.abs(value) / (first || 1)));
+  const weights = values.map(
+    (value, at) =>
+      drawn[at] * smallMarks(dataset)[at] * Math.max(0.01, Math.abs(value) / (first || 1)),
+  );
   const spec = { dataset, map, weights, targets: flat ? values : residuals };
   const name = residuals ? "residual" : "weight";
   const upright = makeAxis(name, null, [residuals ? -reach : 0, reach]);
-  const axes = [map.x_feature, map.y_feature].map((at) => (at === null ? upright : featureAxis(dataset.features[at])));
+  const axes = [map.x_feature, map.y_feature].map((at) =>
+    at === null ? upright : featureAxis(dataset.features[at]),
+  );
   const frame = { showline: true, mirror: true };
   return {
     traces: [{ ...pointsTrace(spec, marksOf(spec, axes)), hoverinfo: "skip" }],
     layout: {
       xaxis: { ...axisLayout(axes[0], false), ...frame },
-      yaxis: { ...axisLayout(axes[1], true), ...frame, zeroline: flat, zerolinecolor: theme().muted },
+      yaxis: {
+        ...axisLayout(axes[1], true),
+        ...frame,
+        zeroline: flat,
+        zerolinecolor: theme().muted,
+      },
       margin: MARGIN,
       plot_bgcolor: theme().panel,
     },
@@ -58,14 +70,23 @@ function caption(reply, frame) {
   const rate = settings.learning_rate;
   const facts = reply.residuals
     ? [
-        label === false ? "A residual is the target less the prediction." : `A residual is 1 for ${label}, or else 0, less the score for ${label}.`,
-        reply.tree_map.y_feature !== null && "Larger marks are further from 0: orange above, blue below.",
+        label === false
+          ? "A residual is the target less the prediction."
+          : `A residual is 1 for ${label}, or else 0, less the score for ${label}.`,
+        reply.tree_map.y_feature !== null &&
+          "Larger marks are further from 0: orange above, blue below.",
         `The tree’s map is what it adds${label === false ? "" : ` to the ${perRound > 1 ? "raw score" : "log odds"} of ${label}`}${rate ? `: ${percent(rate, rate < 0.01 ? 1 : 0)} of its full correction` : ""}.`,
         perRound > 1 && `The sum takes in all ${perRound} trees of the round.`,
         reply.drawn.includes(0) && "Hollow rows sat this round out.",
       ]
-    : [`A mark’s area is its row’s weight, which is 1 on average. This tree misses ${percent(reply.error, 1)} of the weight, and its vote counts ${number(reply.tree_weight, 3)}.`];
-  facts.push(...reply.notes, sliceNote(frame), dataset.thinned && `Showing ${count(dataset.rows.length)} of ${count(dataset.n_rows)} rows.`);
+    : [
+        `A mark’s area is its row’s weight, which is 1 on average. This tree misses ${percent(reply.error, 1)} of the weight, and its vote counts ${number(reply.tree_weight, 3)}.`,
+      ];
+  facts.push(
+    ...reply.notes,
+    sliceNote(frame),
+    dataset.thinned && `Showing ${count(dataset.rows.length)} of ${count(dataset.n_rows)} rows.`,
+  );
   return sentences(facts);
 }
 
@@ -80,7 +101,11 @@ export function createPanels(root, lab, place) {
     "div",
     { hidden: true },
     h("h3", {}, "So far: the start"),
-    h("p", { class: "note nothing" }, "No trees yet. AdaBoost starts by giving every row the same weight."),
+    h(
+      "p",
+      { class: "note nothing" },
+      "No trees yet. AdaBoost starts by giving every row the same weight.",
+    ),
   );
   const note = h("p", { class: "note round-note" });
 
@@ -102,16 +127,33 @@ export function createPanels(root, lab, place) {
     rows.draw(() => rowsChart(reply, dataset));
     // Beside the residuals themselves, a curve scaled down by the learning rate would look flat.
     const targets = treeMap.y_feature === null ? null : residuals;
-    tree.draw({ dataset, map: treeMap, signed: Boolean(residuals), targets, weights: small.map((area, at) => area * (reply.weights ?? drawn)[at]) });
+    tree.draw({
+      dataset,
+      map: treeMap,
+      signed: Boolean(residuals),
+      targets,
+      weights: small.map((area, at) => area * (reply.weights ?? drawn)[at]),
+    });
     after.draw({ dataset, map: reply.after, weights: small });
     setText(note, caption(reply, frame));
   }
 
-  const feed = lab.feed(root, (frame) => {
-    const { round, column } = place();
-    const params = lab.modelParams({ ...sliceParams(frame), for_class: column });
-    return isBoosted(frame) ? { path: `rounds/${round}`, params, work: `${lab.modelParams()}` } : null;
-  }, draw);
-  const panels = h("div", { class: "four-maps" }, nothing, [before, rows, tree, after].map(({ element }) => element));
+  const feed = lab.feed(
+    root,
+    (frame) => {
+      const { round, column } = place();
+      const params = lab.modelParams({ ...sliceParams(frame), for_class: column });
+      return isBoosted(frame)
+        ? { path: `rounds/${round}`, params, work: `${lab.modelParams()}` }
+        : null;
+    },
+    draw,
+  );
+  const panels = h(
+    "div",
+    { class: "four-maps" },
+    nothing,
+    [before, rows, tree, after].map(({ element }) => element),
+  );
   return { element: h("div", {}, panels, note), feed };
 }

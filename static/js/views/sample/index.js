@@ -16,7 +16,10 @@ function drawsSpec({ trees, rows, draws }, tree, row) {
   // Small enough to print the counts, on colours pale enough to read them.
   const small = ids.length <= 20 && trees.length <= 12;
   const axis = (/** @type {number[]} */ all, /** @type {string} */ text) => ({
-    title: { text }, showgrid: false, tickformat: "d", ...(all.length <= 12 && { dtick: 1 }),
+    title: { text },
+    showgrid: false,
+    tickformat: "d",
+    ...(all.length <= 12 && { dtick: 1 }),
   });
   const span = (/** @type {number[]} */ all) => [all[0] - 0.5, all[all.length - 1] + 0.5];
   /** @param {number[]} across @param {number[]} down @param {number} width */
@@ -26,17 +29,38 @@ function drawsSpec({ trees, rows, draws }, tree, row) {
   };
   const missed = draws.flat().filter((times) => !times).length;
   return {
-    traces: [{
-      type: "heatmap", x: ids, y: trees, z: draws, zmin: -0.5, zmax: 4.5, xgap: 1, ygap: 1,
-      colorscale: STRENGTHS.flatMap((strength, at) => [at, at + 1].map((edge) => [edge / 5, tint(accent, small ? strength / 2 : strength)])),
-      colorbar: { thickness: 8, xpad: 4, outlinecolor: line, tickvals: [0, 1, 2, 3, 4], ticktext: ["0", "1", "2", "3", "4+"] },
-      texttemplate: small ? "%{z}" : "", textfont: { size: 12, color: ink },
-      hovertemplate: "Draws of row %{x} by tree %{y}: %{z}<extra></extra>",
-    }],
+    traces: [
+      {
+        type: "heatmap",
+        x: ids,
+        y: trees,
+        z: draws,
+        zmin: -0.5,
+        zmax: 4.5,
+        xgap: 1,
+        ygap: 1,
+        colorscale: STRENGTHS.flatMap((strength, at) =>
+          [at, at + 1].map((edge) => [edge / 5, tint(accent, small ? strength / 2 : strength)]),
+        ),
+        colorbar: {
+          thickness: 8,
+          xpad: 4,
+          outlinecolor: line,
+          tickvals: [0, 1, 2, 3, 4],
+          ticktext: ["0", "1", "2", "3", "4+"],
+        },
+        texttemplate: small ? "%{z}" : "",
+        textfont: { size: 12, color: ink },
+        hovertemplate: "Draws of row %{x} by tree %{y}: %{z}<extra></extra>",
+      },
+    ],
     layout: {
       xaxis: { ...axis(ids, "Row"), range: span(ids) },
       yaxis: { ...axis(trees, "Tree"), range: span(trees).reverse() },
-      shapes: [trees.includes(tree) && outline(ids, [tree], 1), row && ids.includes(row) && outline([row], trees, 2)].filter(Boolean),
+      shapes: [
+        trees.includes(tree) && outline(ids, [tree], 1),
+        row && ids.includes(row) && outline([row], trees, 2),
+      ].filter(Boolean),
     },
     summary: `Cells at 0 are rows left out: ${count(missed)} of the ${count(ids.length * trees.length)} shown. Click a cell to pick its row and tree.`,
     table: () => ({
@@ -47,35 +71,77 @@ function drawsSpec({ trees, rows, draws }, tree, row) {
 }
 
 /** @param {LeftOut} leftOut @param {number} rows @returns {ChartSpec} */
-function leftOutSpec({ by_tree: shares, mean, expected, limit, n_draws: draws, curve, curve_rows: sizes }, rows) {
+function leftOutSpec(
+  { by_tree: shares, mean, expected, limit, n_draws: draws, curve, curve_rows: sizes },
+  rows,
+) {
   const { accent, ink, muted } = theme();
   const [formula, end] = draws === rows ? ["(1 − 1/n)ⁿ", "1/e"] : ["Expected", "Limit"];
   return {
     traces: [
-      { name: "Each tree", x: shares.map((_, at) => rows * 1.25 ** (((at * 0.618) % 1) - 0.5)), y: shares, mode: "markers", marker: { color: accent, opacity: 0.35, size: 5 } },
+      {
+        name: "Each tree",
+        x: shares.map((_, at) => rows * 1.25 ** (((at * 0.618) % 1) - 0.5)),
+        y: shares,
+        mode: "markers",
+        marker: { color: accent, opacity: 0.35, size: 5 },
+      },
       { name: formula, x: sizes, y: curve, mode: "lines", line: { color: ink, width: 2 } },
-      { name: end, x: sizes, y: sizes.map(() => limit), mode: "lines", line: { color: muted, width: 1, dash: "dash" } },
-      { name: "Mean", x: [rows], y: [mean], mode: "markers", marker: { color: accent, size: 11, symbol: "diamond", line: { color: ink, width: 1 } } },
+      {
+        name: end,
+        x: sizes,
+        y: sizes.map(() => limit),
+        mode: "lines",
+        line: { color: muted, width: 1, dash: "dash" },
+      },
+      {
+        name: "Mean",
+        x: [rows],
+        y: [mean],
+        mode: "markers",
+        marker: { color: accent, size: 11, symbol: "diamond", line: { color: ink, width: 1 } },
+      },
     ],
-    layout: { hovermode: false, xaxis: { type: "log", dtick: 1, title: { text: "Rows, n" } }, yaxis: { tickformat: ".1~%" } },
+    layout: {
+      hovermode: false,
+      xaxis: { type: "log", dtick: 1, title: { text: "Rows, n" } },
+      yaxis: { tickformat: ".1~%" },
+    },
     summary: `${plural(shares.length, "tree")} left out ${percent(mean, 1)} of the rows on average. ${plural(draws, "draw")} from ${plural(rows, "row")} should leave out ${percent(expected, 1)}, which rises towards ${percent(limit, 1)} as n grows.`,
-    table: () => ({ columns: ["Tree", "Share left out"], rows: shares.map((share, at) => [at + 1, share]) }),
+    table: () => ({
+      columns: ["Tree", "Share left out"],
+      rows: shares.map((share, at) => [at + 1, share]),
+    }),
   };
 }
 
 /** @param {Frame} frame @param {BaggedRow} row */
 function verdict(frame, { id, target, n_trees: trees, prediction, vote_counts: counts }) {
-  if (prediction === null) return h("p", {}, `Every tree drew row ${count(id)}, so it has no out-of-bag prediction and is left out of the score.`);
-  const tally = counts?.map((votes, at) => votes > 0 && h("span", {}, marked(frame, at), `: ${plural(votes, "vote")}`));
-  const how = { shares: "Their mean leaf shares give ", mean: "Their mean is " }[String(frame.combine)] ?? "Their vote gives ";
-  const tied = frame.combine === "vote" && counts?.some((votes, at) => at !== prediction && votes === counts[prediction]);
+  if (prediction === null)
+    return h(
+      "p",
+      {},
+      `Every tree drew row ${count(id)}, so it has no out-of-bag prediction and is left out of the score.`,
+    );
+  const tally = counts?.map(
+    (votes, at) => votes > 0 && h("span", {}, marked(frame, at), `: ${plural(votes, "vote")}`),
+  );
+  const how =
+    { shares: "Their mean leaf shares give ", mean: "Their mean is " }[String(frame.combine)] ??
+    "Their vote gives ";
+  const tied =
+    frame.combine === "vote" &&
+    counts?.some((votes, at) => at !== prediction && votes === counts[prediction]);
   return [
     h(
       "p",
       {},
       `Row ${count(id)} was left out by ${count(trees)} of ${plural(frame.n_trees, "tree")}. ${how}`,
-      h("b", {}, marked(frame, prediction)), tied && " (a tie goes to the first class)",
-      `. Its true ${counts ? "class" : "value"} is `, h("b", {}, marked(frame, target)), ".",
+      h("b", {}, marked(frame, prediction)),
+      tied && " (a tie goes to the first class)",
+      `. Its true ${counts ? "class" : "value"} is `,
+      h("b", {}, marked(frame, target)),
+      ".",
     ),
     h("p", { class: "legend" }, tally),
   ];
@@ -83,9 +149,19 @@ function verdict(frame, { id, target, n_trees: trees, prediction, vote_counts: c
 
 /** @param {Lab} lab @param {(frame: Frame) => number | null} pickedRow */
 function createRowPanel(lab, pickedRow) {
-  const box = pickBox("Row", 1, () => lab.frame?.dataset.n_rows, (row) => lab.set({ row }));
+  const box = pickBox(
+    "Row",
+    1,
+    () => lab.frame?.dataset.n_rows,
+    (row) => lab.set({ row }),
+  );
   const body = h("div", { class: "bagged" });
-  const element = h("section", {}, h("div", { class: "bar pickers-row" }, h("h3", {}, "Out-of-bag prediction"), box.element), body);
+  const element = h(
+    "section",
+    {},
+    h("div", { class: "bar pickers-row" }, h("h3", {}, "Out-of-bag prediction"), box.element),
+    body,
+  );
 
   lab.feed(
     element,
@@ -98,10 +174,18 @@ function createRowPanel(lab, pickedRow) {
       function chip(tree, at) {
         const says = `${tree}: ${voteLabel(frame, row.votes[at])}`;
         const label = frame.dataset.classes ? [classGlyph(row.votes[at]), tree] : says;
-        return button(label, () => lab.set({ tree }), { class: "chip", "aria-label": `Tree ${says}` });
+        return button(label, () => lab.set({ tree }), {
+          class: "chip",
+          "aria-label": `Tree ${says}`,
+        });
       }
       box.set(row.id);
-      fill(body, verdict(frame, row), row.n_trees > 0 && chipList("Each of those trees, with what it says", "votes", row.trees, chip));
+      fill(
+        body,
+        verdict(frame, row),
+        row.n_trees > 0 &&
+          chipList("Each of those trees, with what it says", "votes", row.trees, chip),
+      );
     },
   );
   return { element };
@@ -110,7 +194,8 @@ function createRowPanel(lab, pickedRow) {
 export const lede = () =>
   "Each tree draws some rows twice and misses others. The trees that missed a row can judge it as if it were new.";
 
-export const unavailable = (/** @type {Frame} */ frame) => (mayHaveBootstrap(frame) ? null : noBootstrapPhrase(frame));
+export const unavailable = (/** @type {Frame} */ frame) =>
+  mayHaveBootstrap(frame) ? null : noBootstrapPhrase(frame);
 
 /** A page of trees or rows, which turns to whichever is picked. @param {string} noun @param {number} size @param {Lab} lab */
 function createWindow(noun, size, lab) {
@@ -136,8 +221,14 @@ function createWindow(noun, size, lab) {
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
 export function mount(root, lab) {
-  const [draws, leftOut] = [createChart("Draws of each row by each tree", 280), createChart("Share of rows left out", 240)];
-  const [trees, rows] = [createWindow("trees", 25, lab), createWindow("rows", root.clientWidth > 600 ? 60 : 20, lab)];
+  const [draws, leftOut] = [
+    createChart("Draws of each row by each tree", 280),
+    createChart("Share of rows left out", 240),
+  ];
+  const [trees, rows] = [
+    createWindow("trees", 25, lab),
+    createWindow("rows", root.clientWidth > 600 ? 60 : 20, lab),
+  ];
   /** @type {Sample | undefined} */
   let shown;
   /** The picked row, or else one that some tree left out. @param {Frame} frame */
@@ -154,8 +245,10 @@ export function mount(root, lab) {
     root,
     (frame) => {
       const window = {
-        first_tree: trees.first(frame.picked, frame.n_trees), max_trees: trees.size,
-        first_row: rows.first(lab.integer("row") ?? 1, frame.dataset.n_rows), max_rows: rows.size,
+        first_tree: trees.first(frame.picked, frame.n_trees),
+        max_trees: trees.size,
+        first_row: rows.first(lab.integer("row") ?? 1, frame.dataset.n_rows),
+        max_rows: rows.size,
       };
       return { path: "sample", params: lab.modelParams(window) };
     },
@@ -170,7 +263,8 @@ export function mount(root, lab) {
   return {
     update(frame) {
       const [row, sample] = [pickedRow(frame), shown];
-      if (sample && changed(sample, row, frame.picked)) draws.draw(() => drawsSpec(sample, frame.picked, row));
+      if (sample && changed(sample, row, frame.picked))
+        draws.draw(() => drawsSpec(sample, frame.picked, row));
     },
   };
 }

@@ -16,16 +16,21 @@ const ticks = (/** @type {(string | null)[]} */ names, /** @type {number} */ len
 
 /** @param {Splits} splits @param {FeatureGains} cuts */
 function rowsTrace({ rows, criterion }, { values, categories }) {
-  const scatter = (/** @type {number} */ at, /** @type {number} */ step) => (((rows.ids[at] * step) % 1) - 0.5) * 0.5;
+  const scatter = (/** @type {number} */ at, /** @type {number} */ step) =>
+    (((rows.ids[at] * step) % 1) - 0.5) * 0.5;
   const heaviest = Math.max(...rows.weights);
   const classes = criterion === "gini";
   return {
     x: values.map((value, at) => (categories ? Number(value) + scatter(at, 0.755) : value)),
-    y: rows.targets.map((target, at) => target + (classes && values.length > 20 ? scatter(at, 0.618) : 0)),
+    y: rows.targets.map(
+      (target, at) => target + (classes && values.length > 20 ? scatter(at, 0.618) : 0),
+    ),
     yaxis: "y2",
     mode: "markers",
     marker: {
-      size: rows.weights.map((weight) => 3 + (values.length > 60 ? 5 : 9) * Math.sqrt(weight / heaviest)),
+      size: rows.weights.map(
+        (weight) => 3 + (values.length > 60 ? 5 : 9) * Math.sqrt(weight / heaviest),
+      ),
       color: classes ? rows.targets.map(classColor) : theme().muted,
       symbol: classes ? rows.targets.map(classSymbol) : "circle",
       line: { width: 0 },
@@ -34,9 +39,14 @@ function rowsTrace({ rows, criterion }, { values, categories }) {
 }
 
 /** @param {Splits} splits @param {FeatureGains} cuts */
-function summary({ rows, n_rows: total, winner }, { n_cuts: all, gains, allowed, missing_left: missing, categories }) {
+function summary(
+  { rows, n_rows: total, winner },
+  { n_cuts: all, gains, allowed, missing_left: missing, categories },
+) {
   return sentences([
-    all ? `${plural(all, "threshold")}${gains.length < all ? `, thinned to ${count(gains.length)} for drawing` : ""}.` : "No threshold divides these rows.",
+    all
+      ? `${plural(all, "threshold")}${gains.length < all ? `, thinned to ${count(gains.length)} for drawing` : ""}.`
+      : "No threshold divides these rows.",
     winner && "The dashed line is the winner’s gain.",
     allowed.includes(false) && "Crosses leave a side under the leaf size.",
     categories && "Categories are lined up by their targets, and any that tie move together.",
@@ -52,11 +62,28 @@ export function createGains(onMove) {
   const move = (/** @type {number | null | undefined} */ threshold, live = false) =>
     threshold != null && onMove({ feature, threshold }, live);
   const nearest = (/** @type {number} */ x) =>
-    thresholds.reduce((best, one, at) => (Math.abs(one - x) < Math.abs(thresholds[best] - x) ? at : best), 0);
+    thresholds.reduce(
+      (best, one, at) => (Math.abs(one - x) < Math.abs(thresholds[best] - x) ? at : best),
+      0,
+    );
 
-  const slide = (/** @type {Event} */ { type }) => move(thresholds[slider.valueAsNumber], type === "input");
-  const slider = h("input", { type: "range", "aria-label": "Threshold slider", oninput: slide, onchange: slide });
-  const box = sliderField({ label: "Threshold", minimum: 0, maximum: 1, open: true, boxOnly: true, extra: slider, onChange: move });
+  const slide = (/** @type {Event} */ { type }) =>
+    move(thresholds[slider.valueAsNumber], type === "input");
+  const slider = h("input", {
+    type: "range",
+    "aria-label": "Threshold slider",
+    oninput: slide,
+    onchange: slide,
+  });
+  const box = sliderField({
+    label: "Threshold",
+    minimum: 0,
+    maximum: 1,
+    open: true,
+    boxOnly: true,
+    extra: slider,
+    onChange: move,
+  });
 
   /** @param {PointerEvent} event */
   function drag({ type, pointerId, clientX }) {
@@ -80,46 +107,108 @@ export function createGains(onMove) {
     const margin = high / 30 - low / 30 || Math.abs(low) / 30 || 1;
     range = categories ? [-0.5, categories.length - 0.5] : [low - margin, high + margin];
     box.set(Number(threshold.toPrecision(15)));
-    setAttributes(slider, { max: Math.max(0, thresholds.length - 1), "aria-valuetext": number(threshold) });
+    setAttributes(slider, {
+      max: Math.max(0, thresholds.length - 1),
+      "aria-valuetext": number(threshold),
+    });
     slider.value = String(nearest(threshold));
-    slider.style.setProperty("--filled", `${(100 * slider.valueAsNumber) / Math.max(1, thresholds.length - 1)}%`);
+    slider.style.setProperty(
+      "--filled",
+      `${(100 * slider.valueAsNumber) / Math.max(1, thresholds.length - 1)}%`,
+    );
 
     chart.draw(() => {
       const { accent, muted, ink } = theme();
       const color = cuts.candidate === false ? muted : accent;
       const top = Math.max(splits.best?.gain ?? 0, ...gains) || 1;
-      const only = (/** @type {boolean} */ wanted) => gains.map((gain, cut) => (allowed[cut] === wanted ? gain : null));
+      const only = (/** @type {boolean} */ wanted) =>
+        gains.map((gain, cut) => (allowed[cut] === wanted ? gain : null));
       const symbol = at === splits.winner?.feature ? "star" : "circle-open";
-      const strip = splits.criterion === "gini" && classes
-        ? { ...ticks(classes.length > 6 ? [] : classes, 9), range: [-0.6, classes.length - 0.4] }
-        : { title: { text: treesAdd(frame) ? "Residual" : escapeLabel(clip(target, 12)) }, nticks: 4 };
-      const across = { type: "line", xref: "paper", x0: 0, x1: 1, line: { color: muted, width: 1, dash: "dash" } };
+      const strip =
+        splits.criterion === "gini" && classes
+          ? { ...ticks(classes.length > 6 ? [] : classes, 9), range: [-0.6, classes.length - 0.4] }
+          : {
+              title: { text: treesAdd(frame) ? "Residual" : escapeLabel(clip(target, 12)) },
+              nticks: 4,
+            };
+      const across = {
+        type: "line",
+        xref: "paper",
+        x0: 0,
+        x1: 1,
+        line: { color: muted, width: 1, dash: "dash" },
+      };
       const upright = { yref: "paper", y0: 0, y1: 1, x1: threshold };
       return {
         traces: [
-          { x: thresholds, y: only(true), mode: gains.length > 60 ? "lines" : "lines+markers", line: { color, width: 2 } },
-          { x: thresholds, y: only(false), mode: "markers", marker: { color: muted, symbol: "x", size: 6 } },
-          { x: [best?.threshold], y: [best?.gain], mode: "markers", marker: { color, symbol, size: 14 } },
+          {
+            x: thresholds,
+            y: only(true),
+            mode: gains.length > 60 ? "lines" : "lines+markers",
+            line: { color, width: 2 },
+          },
+          {
+            x: thresholds,
+            y: only(false),
+            mode: "markers",
+            marker: { color: muted, symbol: "x", size: 6 },
+          },
+          {
+            x: [best?.threshold],
+            y: [best?.gain],
+            mode: "markers",
+            marker: { color, symbol, size: 14 },
+          },
           rowsTrace(splits, cuts),
         ],
         layout: {
-          margin: MARGIN, showlegend: false, hovermode: false, dragmode: false,
+          margin: MARGIN,
+          showlegend: false,
+          hovermode: false,
+          dragmode: false,
           xaxis: {
-            range, anchor: "y2", automargin: false, title: { text: escapeLabel(clip(features[at].name, 40)) },
-            ...(categories && { ...ticks(categories.length > 12 ? [] : categories, Math.round(36 / categories.length)), tickangle: 0 }),
+            range,
+            anchor: "y2",
+            automargin: false,
+            title: { text: escapeLabel(clip(features[at].name, 40)) },
+            ...(categories && {
+              ...ticks(
+                categories.length > 12 ? [] : categories,
+                Math.round(36 / categories.length),
+              ),
+              tickangle: 0,
+            }),
           },
-          yaxis: { domain: [0.4, 1], range: [-0.05 * top, 1.12 * top], automargin: false, title: { text: "Gain" } },
+          yaxis: {
+            domain: [0.4, 1],
+            range: [-0.05 * top, 1.12 * top],
+            automargin: false,
+            title: { text: "Gain" },
+          },
           yaxis2: { domain: [0, 0.34], automargin: false, ...strip },
           shapes: [
-            { ...upright, type: "rect", x0: range[0], layer: "below", fillcolor: translucent(accent, 0.07), line: { width: 0 } },
+            {
+              ...upright,
+              type: "rect",
+              x0: range[0],
+              layer: "below",
+              fillcolor: translucent(accent, 0.07),
+              line: { width: 0 },
+            },
             { ...upright, type: "line", x0: threshold, line: { color: ink, width: 2 } },
-            ...(splits.winner ? [{ ...across, y0: splits.winner.gain, y1: splits.winner.gain }] : []),
+            ...(splits.winner
+              ? [{ ...across, y0: splits.winner.gain, y1: splits.winner.gain }]
+              : []),
           ],
         },
         summary: summary(splits, cuts),
         table: () => ({
           columns: [categories ? "Last category on the left" : "Threshold", "Gain", "Allowed"],
-          rows: thresholds.map((one, cut) => [categories ? (categories[one - 0.5] ?? "missing") : one, gains[cut], allowed[cut] ? "yes" : "no"]),
+          rows: thresholds.map((one, cut) => [
+            categories ? (categories[one - 0.5] ?? "missing") : one,
+            gains[cut],
+            allowed[cut] ? "yes" : "no",
+          ]),
         }),
       };
     });

@@ -1,5 +1,11 @@
 // Every split that one node could have made, and the arithmetic of any of them.
-import { candidatesPhrase, drawsCandidates, sizePhrase, treeName, treesAdd } from "../../core/wording.js";
+import {
+  candidatesPhrase,
+  drawsCandidates,
+  sizePhrase,
+  treeName,
+  treesAdd,
+} from "../../core/wording.js";
 import { button, fill, h, setAttributes, show, svg, watcher } from "../../ui/dom.js";
 import { capitalized, clamp, number, ruleText } from "../../ui/format.js";
 import { createTable } from "../../ui/table.js";
@@ -12,30 +18,49 @@ const MOST_CLASSES = 4;
 /** @param {Frame} frame @param {string} title @param {SplitSide} side */
 function card(frame, title, side) {
   const { class_counts: counts, weight, impurity } = side;
-  const present = [...(counts ?? []).entries()].filter(([, amount]) => amount).sort((a, b) => b[1] - a[1]);
+  const present = [...(counts ?? []).entries()]
+    .filter(([, amount]) => amount)
+    .sort((a, b) => b[1] - a[1]);
   const listed = present.slice(0, MOST_CLASSES).sort((a, b) => a[0] - b[0]);
   const more = present.length - listed.length;
   const squares = listed.map(([, amount]) => ` − (${number(amount)}/${number(weight)})²`).join("");
   const mix = counts
-    ? [listed.map(([at, amount]) => h("span", {}, classGlyph(at), `${frame.dataset.classes?.[at]}: ${number(amount)}`)), more > 0 && `and ${more} more`]
+    ? [
+        listed.map(([at, amount]) =>
+          h("span", {}, classGlyph(at), `${frame.dataset.classes?.[at]}: ${number(amount)}`),
+        ),
+        more > 0 && `and ${more} more`,
+      ]
     : `Mean ${treesAdd(frame) ? "residual " : ""}${number(side.mean)}`;
-  const working = counts ? `Gini = 1${squares}${more ? " − …" : ""} = ` : "Mean squared distance from it = ";
+  const working = counts
+    ? `Gini = 1${squares}${more ? " − …" : ""} = `
+    : "Mean squared distance from it = ";
   const weighed = frame.combine === "weighted_vote" ? `, weighing ${number(weight)}` : "";
   return h(
     "div",
     {},
     h("p", { class: "note" }, h("b", {}, title), ` ${sizePhrase(side)}${weighed}`),
-    side.rows > 0 && [h("p", { class: "legend" }, mix), h("p", {}, working, h("b", {}, number(impurity)))],
+    side.rows > 0 && [
+      h("p", { class: "legend" }, mix),
+      h("p", {}, working, h("b", {}, number(impurity))),
+    ],
   );
 }
 
 /** @param {Frame} frame @param {Trial} trial */
 function arithmetic(frame, { whole, left, right, gain, allowed, rule }) {
-  const term = (/** @type {SplitSide} */ side) => `${number(side.weight)}/${number(whole.weight)} × ${number(side.impurity)}`;
+  const term = (/** @type {SplitSide} */ side) =>
+    `${number(side.weight)}/${number(whole.weight)} × ${number(side.impurity)}`;
   const problem = left.rows && right.rows ? "a side is under the leaf size" : "a side is empty";
   return [
     h("h3", {}, `If it asks ${ruleText(rule)}`),
-    h("div", { class: "cards" }, card(frame, "Before", whole), card(frame, "Yes: left", left), card(frame, "No: right", right)),
+    h(
+      "div",
+      { class: "cards" },
+      card(frame, "Before", whole),
+      card(frame, "Yes: left", left),
+      card(frame, "No: right", right),
+    ),
     h(
       "p",
       { class: "gain" },
@@ -54,7 +79,11 @@ function sparkline({ thresholds, gains, allowed, candidate }, top) {
     return `${(2 + 60 * x).toFixed(1)} ${(21 - (allowed[at] ? (20 * gain) / top : 0)).toFixed(1)}`;
   });
   const path = svg("path", { d: ["M0 21", ...points, "64 21"].join("L") });
-  return svg("svg", { class: `spark${candidate ? " drawn" : ""}`, viewBox: "0 0 64 22", "aria-hidden": true }, path);
+  return svg(
+    "svg",
+    { class: `spark${candidate ? " drawn" : ""}`, viewBox: "0 0 64 22", "aria-hidden": true },
+    path,
+  );
 }
 
 /** @param {Splits} splits @param {FeatureGains} feature */
@@ -81,7 +110,10 @@ function createFeatureList(onPick) {
         marked: ranked.findIndex(({ feature }) => feature === picked),
         row(at) {
           const one = ranked[at];
-          const pick = button(dataset.features[one.feature].name, () => onPick(one), { class: "link", "aria-current": one.feature === picked });
+          const pick = button(dataset.features[one.feature].name, () => onPick(one), {
+            class: "link",
+            "aria-current": one.feature === picked,
+          });
           return [
             [pick, h("p", { class: "note" }, standing(splits, one))],
             sparkline(one, gain(ranked[0]) || 1),
@@ -101,12 +133,21 @@ export const lede = (/** @type {Frame} */ frame) =>
 
 /** @param {Frame} frame @param {Splits} splits */
 function story(frame, { tree, node, winner, best, excluded, notes }) {
-  const cut = (/** @type {Cut} */ { rule, gain }) => [h("b", {}, ruleText(rule)), `, with a gain of ${number(gain)}`];
+  const cut = (/** @type {Cut} */ { rule, gain }) => [
+    h("b", {}, ruleText(rule)),
+    `, with a gain of ${number(gain)}`,
+  ];
   const isAlone = frame.method === "tree" && !drawsCandidates(frame);
-  const drew = !isAlone && node.candidates?.length !== 0 && ` ${capitalized(candidatesPhrase(frame, node.candidates))}.`;
+  const drew =
+    !isAlone &&
+    node.candidates?.length !== 0 &&
+    ` ${capitalized(candidatesPhrase(frame, node.candidates))}.`;
   return [
-    `${frame.method === "tree" ? "Node" : `${treeName(frame, tree)}, node`} ${node.node}: ${sizePhrase(node)}.`, drew,
-    winner ? [" It asks ", cut(winner), "."] : [" ", h("b", {}, "It is a leaf."), ` ${node.reason}`],
+    `${frame.method === "tree" ? "Node" : `${treeName(frame, tree)}, node`} ${node.node}: ${sizePhrase(node)}.`,
+    drew,
+    winner
+      ? [" It asks ", cut(winner), "."]
+      : [" ", h("b", {}, "It is a leaf."), ` ${node.reason}`],
     excluded && [" The draw excluded a better split: ", cut(excluded), "."],
     !winner && !excluded && best && [" It could have asked ", cut(best), "."],
     notes.map((note) => ` ${note}`),
@@ -118,7 +159,8 @@ export function mount(root, lab) {
   /** @type {{splits: Splits, frame: Frame} | undefined} */
   let shown;
   /** The root stands in for a node that this tree lacks. @param {Frame} frame */
-  const pickedNode = ({ tree }) => (Number(lab.integer("node")) < (tree?.n_nodes ?? 0) ? Number(lab.integer("node")) : 0);
+  const pickedNode = ({ tree }) =>
+    Number(lab.integer("node")) < (tree?.n_nodes ?? 0) ? Number(lab.integer("node")) : 0;
   const goTo = (/** @type {number | null} */ node) => lab.set({ node, cut: null });
 
   /** The link's `cut` is tree_node_feature_threshold, and holds at that node alone. @param {Splits} splits */
@@ -132,7 +174,10 @@ export function mount(root, lab) {
     best ?? { feature, threshold: thresholds[0] ?? values[0] ?? 0 };
   /** @param {{feature: number, threshold: number}} cut */
   const choose = ({ feature, threshold }, live = false) =>
-    lab.set({ cut: [shown?.splits.tree, shown?.splits.node.node, feature, threshold].join("_") }, live);
+    lab.set(
+      { cut: [shown?.splits.tree, shown?.splits.node.node, feature, threshold].join("_") },
+      live,
+    );
 
   const treeBox = createTreeBox(lab, { cut: null });
   const nodeBox = pickBox("Node", 0, () => shown && shown.splits.n_nodes - 1, goTo);
@@ -146,8 +191,24 @@ export function mount(root, lab) {
   const gains = createGains(choose);
   const list = createFeatureList((feature) => choose(peak(feature)));
   const [words, sums] = [h("p", { class: "story" }), h("div", { class: "sums" })];
-  const body = h("div", { class: "columns", hidden: true }, h("div", {}, gains.element, sums), list.element);
-  fill(root, h("div", { class: "pickers-row" }, treeBox.element, nodeBox.element, h("div", { class: "chips" }, steps)), words, body);
+  const body = h(
+    "div",
+    { class: "columns", hidden: true },
+    h("div", {}, gains.element, sums),
+    list.element,
+  );
+  fill(
+    root,
+    h(
+      "div",
+      { class: "pickers-row" },
+      treeBox.element,
+      nodeBox.element,
+      h("div", { class: "chips" }, steps),
+    ),
+    words,
+    body,
+  );
 
   lab.feed(
     root,
@@ -159,7 +220,9 @@ export function mount(root, lab) {
     (/** @type {Splits} */ splits, frame) => {
       shown = { splits, frame };
       fill(words, story(frame, splits));
-      steps.forEach((step, at) => setAttributes(step, { "aria-disabled": splits.node[ways[at]] === null }));
+      steps.forEach((step, at) =>
+        setAttributes(step, { "aria-disabled": splits.node[ways[at]] === null }),
+      );
       show(body, splits.n_rows);
       lab.refresh();
     },
@@ -168,11 +231,15 @@ export function mount(root, lab) {
     sums,
     (frame) => {
       // A cut means nothing until the gains of this very node and model have come.
-      const current = shown && JSON.stringify(shown.frame.settings) === JSON.stringify(frame.settings);
+      const current =
+        shown && JSON.stringify(shown.frame.settings) === JSON.stringify(frame.settings);
       if (!shown || !current) return null;
       const { tree, node } = shown.splits;
       const { feature, threshold } = chosen(shown.splits);
-      return { path: `trees/${tree}/nodes/${node.node}/trial`, params: lab.modelParams({ feature, threshold }) };
+      return {
+        path: `trees/${tree}/nodes/${node.node}/trial`,
+        params: lab.modelParams({ feature, threshold }),
+      };
     },
     (trial, frame) => fill(sums, arithmetic(frame, trial)),
   );
@@ -187,7 +254,8 @@ export function mount(root, lab) {
       const { splits } = shown;
       const { feature, threshold } = chosen(splits);
       if (featureChanged(splits, feature)) list.draw(shown.frame, splits, feature);
-      if (cutChanged(splits, feature, threshold)) gains.draw(shown.frame, splits, feature, threshold);
+      if (cutChanged(splits, feature, threshold))
+        gains.draw(shown.frame, splits, feature, threshold);
     },
   };
 }

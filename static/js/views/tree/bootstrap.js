@@ -20,13 +20,20 @@ export function createBootstrap(lab) {
     const isPicked = (/** @type {number} */ id) => id === lab.integer("row");
     const cut = ids.length < total ? ` (the first ${count(ids.length)})` : "";
     return chipList(title + cut, noun, ids, (id) =>
-      button(id, () => lab.set({ row: isPicked(id) ? null : id }), { class: "chip", "aria-pressed": isPicked(id) }),
+      button(id, () => lab.set({ row: isPicked(id) ? null : id }), {
+        class: "chip",
+        "aria-pressed": isPicked(id),
+      }),
     );
   }
 
   /** @param {Frame} frame @param {Tree} tree */
-  function describe(frame, { bootstrap_ids: drawn, oob_ids: omitted, n_draws: draws, n_oob: left }) {
-    if (!drawn || !omitted || left === null || !hasBootstrap(frame)) return h("p", {}, noBootstrapPhrase(frame));
+  function describe(
+    frame,
+    { bootstrap_ids: drawn, oob_ids: omitted, n_draws: draws, n_oob: left },
+  ) {
+    if (!drawn || !omitted || left === null || !hasBootstrap(frame))
+      return h("p", {}, noBootstrapPhrase(frame));
     const rows = frame.dataset.n_rows;
     const onMap = () => {
       lab.set({ map: "both" });
@@ -37,9 +44,16 @@ export function createBootstrap(lab) {
         "p",
         {},
         `${plural(draws, "draw")} with replacement from ${plural(rows, "row")} left out ${count(left)} (${percent(left / rows)}). `,
-        document.querySelector(".maps") && !lab.isLocked("map") && button("Show them on the map", onMap, { class: "link" }),
+        document.querySelector(".maps") &&
+          !lab.isLocked("map") &&
+          button("Show them on the map", onMap, { class: "link" }),
       ),
-      h("div", { class: "grid" }, idList("Rows in draw order", "draws", drawn, draws), left > 0 && idList("Left out", "rows left out", omitted, left)),
+      h(
+        "div",
+        { class: "grid" },
+        idList("Rows in draw order", "draws", drawn, draws),
+        left > 0 && idList("Left out", "rows left out", omitted, left),
+      ),
     ];
   }
 
@@ -47,7 +61,16 @@ export function createBootstrap(lab) {
     element,
     /** @param {Frame} frame @param {Tree} tree */
     update(frame, tree) {
-      if (treeChanged(tree)) fill(element, h("h3", {}, `What ${frame.method === "tree" ? "the tree" : `tree ${tree.tree}`} was grown on`), describe(frame, tree));
+      if (treeChanged(tree))
+        fill(
+          element,
+          h(
+            "h3",
+            {},
+            `What ${frame.method === "tree" ? "the tree" : `tree ${tree.tree}`} was grown on`,
+          ),
+          describe(frame, tree),
+        );
       if (rowChanged(tree, lab.integer("row"))) markRow();
     },
   };

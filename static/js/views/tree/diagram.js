@@ -20,10 +20,23 @@ function panByMouse(element) {
 
 /** @param {Lab} lab */
 export function createDiagram(lab) {
-  const pane = h("div", { class: "diagram", onclick, onkeydown, onpointerover: hover, onfocusin: hover });
-  const footer = figureFooter("Tree diagram", (format) => drawingImage(/** @type {SVGSVGElement} */ (pane.firstChild), format));
+  const pane = h("div", {
+    class: "diagram",
+    onclick,
+    onkeydown,
+    onpointerover: hover,
+    onfocusin: hover,
+  });
+  const footer = figureFooter("Tree diagram", (format) =>
+    drawingImage(/** @type {SVGSVGElement} */ (pane.firstChild), format),
+  );
   const element = h("figure", {}, pane, footer.element);
-  const [treeChanged, pathChanged, shapeChanged, pickChanged] = [watcher(), watcher(), watcher(), watcher()];
+  const [treeChanged, pathChanged, shapeChanged, pickChanged] = [
+    watcher(),
+    watcher(),
+    watcher(),
+    watcher(),
+  ];
   /** What the user has opened or folded. @type {Map<number, boolean>} */
   const folds = new Map();
   /** @type {Map<number, TreeNode>} */
@@ -32,17 +45,24 @@ export function createDiagram(lab) {
   let order = [];
   let edits = 0;
   panByMouse(pane);
-  for (const leaving of ["pointerleave", "focusout"]) pane.addEventListener(leaving, () => lab.hover(null));
+  for (const leaving of ["pointerleave", "focusout"])
+    pane.addEventListener(leaving, () => lab.hover(null));
 
   // Nodes below those that came with the frame are fetched when their parent is opened.
-  feedBranches(element, lab, 6, (known) => [...folds].find(([id, open]) => open && !known.has(known.get(id)?.left ?? 0))?.[0]);
+  feedBranches(
+    element,
+    lab,
+    6,
+    (known) => [...folds].find(([id, open]) => open && !known.has(known.get(id)?.left ?? 0))?.[0],
+  );
 
   /** @param {number | null | undefined} id @returns {SVGElement | null} */
   const boxOf = (id) => pane.querySelector(`[data-node="${id}"]`);
 
   /** @param {EventTarget | null} target */
   function placedAt(target) {
-    const id = target instanceof Element && target.closest("[data-node]")?.getAttribute("data-node");
+    const id =
+      target instanceof Element && target.closest("[data-node]")?.getAttribute("data-node");
     return id ? order.find(({ node }) => node.node === Number(id)) : undefined;
   }
 
@@ -65,7 +85,8 @@ export function createDiagram(lab) {
   function onclick({ target }) {
     const placed = placedAt(target);
     if (!placed) return;
-    if (/** @type {Element} */ (target).closest(".fold")) fold(placed.node, !placed.children.length);
+    if (/** @type {Element} */ (target).closest(".fold"))
+      fold(placed.node, !placed.children.length);
     else pick(placed.node);
   }
 
@@ -94,28 +115,52 @@ export function createDiagram(lab) {
   /** @param {Frame} frame @param {Tree} tree @param {TreePath} path */
   function draw(frame, tree, path) {
     const lit = new Set([...path.path.map(({ node }) => node), path.leaf.node]);
-    const toPicked = new Set(splitsAbove(nodes, lab.integer("node") ?? 0).map(({ split }) => split.node));
+    const toPicked = new Set(
+      splitsAbove(nodes, lab.integer("node") ?? 0).map(({ split }) => split.node),
+    );
     const focused = placedAt(document.activeElement)?.node.node;
     /** @param {TreeNode} node */
     const opensItself = ({ node, depth }) =>
-      tree.n_nodes <= SMALL_TREE || depth < 2 || toPicked.has(node) || (lit.has(node) && depth < DEEPEST_UNFOLDED);
+      tree.n_nodes <= SMALL_TREE ||
+      depth < 2 ||
+      toPicked.has(node) ||
+      (lit.has(node) && depth < DEEPEST_UNFOLDED);
     order = layOut(nodes, (node) => folds.get(node.node) ?? opensItself(node));
     fill(pane, drawTree(frame, order, lit));
     boxOf(focused)?.focus({ preventScroll: true });
-    const folded = order.length < tree.n_nodes ? ` ${count(order.length)} of ${count(tree.n_nodes)} nodes are unfolded.` : "";
-    footer.set(`${count(tree.n_leaves)} ${tree.n_leaves > 1 ? "leaves" : "leaf"}, depth ${count(tree.depth)}.${folded}`, () => ({
-      columns: ["Node", "Parent", "Rule", "Says", "Draws", "Rows", "Impurity", "Why it stopped"],
-      rows: order.map(({ node }) => [node.node, node.parent, node.rule && ruleText(node.rule), voteLabel(frame, node.vote), node.draws, node.rows, node.impurity, node.reason]),
-    }));
+    const folded =
+      order.length < tree.n_nodes
+        ? ` ${count(order.length)} of ${count(tree.n_nodes)} nodes are unfolded.`
+        : "";
+    footer.set(
+      `${count(tree.n_leaves)} ${tree.n_leaves > 1 ? "leaves" : "leaf"}, depth ${count(tree.depth)}.${folded}`,
+      () => ({
+        columns: ["Node", "Parent", "Rule", "Says", "Draws", "Rows", "Impurity", "Why it stopped"],
+        rows: order.map(({ node }) => [
+          node.node,
+          node.parent,
+          node.rule && ruleText(node.rule),
+          voteLabel(frame, node.vote),
+          node.draws,
+          node.rows,
+          node.impurity,
+          node.reason,
+        ]),
+      }),
+    );
   }
 
   /** Bring as much of the lit path into the pane as fits, its leaf above all, without scrolling the page. */
   function showPath() {
     const boxes = [...pane.querySelectorAll(".node.lit")].map((box) => box.getBoundingClientRect());
     const [leaf, { left, width, bottom }] = [boxes[boxes.length - 1], pane.getBoundingClientRect()];
-    const middle = (Math.min(...boxes.map((box) => box.left)) + Math.max(...boxes.map((box) => box.right))) / 2;
+    const middle =
+      (Math.min(...boxes.map((box) => box.left)) + Math.max(...boxes.map((box) => box.right))) / 2;
     const room = width / 2 - 16;
-    pane.scrollBy(clamp(middle, leaf.right - room, leaf.left + room) - left - width / 2, leaf.bottom + 20 - bottom);
+    pane.scrollBy(
+      clamp(middle, leaf.right - room, leaf.left + room) - left - width / 2,
+      leaf.bottom + 20 - bottom,
+    );
   }
 
   return {
@@ -132,12 +177,16 @@ export function createDiagram(lab) {
       if (moved) nodes = knownNodes(tree, path.nodes);
       const picked = lab.integer("node");
       const unseen = picked !== null && !boxOf(picked) && picked;
-      if (shapeChanged(tree, path.leaf.node, edits, nodes.size, theme(), unseen)) draw(frame, tree, path);
+      if (shapeChanged(tree, path.leaf.node, edits, nodes.size, theme(), unseen))
+        draw(frame, tree, path);
       if (moved) requestAnimationFrame(showPath);
       if (!pickChanged(order, picked)) return;
       const entry = boxOf(picked) ?? boxOf(0);
       for (const box of pane.querySelectorAll(".node")) {
-        setAttributes(box, { "aria-selected": box === entry && picked !== null, tabindex: box === entry ? 0 : -1 });
+        setAttributes(box, {
+          "aria-selected": box === entry && picked !== null,
+          tabindex: box === entry ? 0 : -1,
+        });
       }
     },
   };

@@ -1,6 +1,14 @@
 // The picked tree: its diagram, the query's path in words, and its bootstrap.
 import { knownNodes } from "../../core/nodes.js";
-import { candidatesPhrase, drawsCandidates, mixPhrase, sizePhrase, treeName, treesAdd, votePhrase } from "../../core/wording.js";
+import {
+  candidatesPhrase,
+  drawsCandidates,
+  mixPhrase,
+  sizePhrase,
+  treeName,
+  treesAdd,
+  votePhrase,
+} from "../../core/wording.js";
 import { fill, h, setText, watcher } from "../../ui/dom.js";
 import { capitalized, ruleText } from "../../ui/format.js";
 import { classGlyph } from "../../ui/theme.js";
@@ -17,14 +25,20 @@ function leafItem(frame, leaf) {
   return h(
     "li",
     { class: "leaf" },
-    h("b", {}, classes && !treesAdd(frame) && classGlyph(leaf.vote), `The leaf ${votePhrase(frame, leaf.vote)}`),
+    h(
+      "b",
+      {},
+      classes && !treesAdd(frame) && classGlyph(leaf.vote),
+      `The leaf ${votePhrase(frame, leaf.vote)}`,
+    ),
     h("span", {}, `${sizePhrase(leaf)}${mixPhrase(frame, leaf)}. ${leaf.reason ?? ""}`),
   );
 }
 
 /** @param {Frame} frame @param {Step} step */
 function stepItem(frame, { text, branch, candidates }) {
-  const drew = candidates && drawsCandidates(frame) && ` ${capitalized(candidatesPhrase(frame, candidates))}.`;
+  const drew =
+    candidates && drawsCandidates(frame) && ` ${capitalized(candidatesPhrase(frame, candidates))}.`;
   return h("li", {}, h("b", {}, ruleText(text)), h("span", {}, `Go ${branch}.`, drew));
 }
 
@@ -40,7 +54,13 @@ export function mount(root, lab) {
   const steps = h("ol", { class: "steps", tabindex: 0, "aria-label": "The query’s path" });
   const [picker, note] = [createTreeBox(lab), h("p", { class: "note" })];
   const changed = watcher();
-  const words = h("section", {}, h("div", { class: "bar pickers-row" }, h("h3", {}, "The query’s path"), picker.element), steps, note);
+  const words = h(
+    "section",
+    {},
+    h("div", { class: "bar pickers-row" }, h("h3", {}, "The query’s path"), picker.element),
+    steps,
+    note,
+  );
   fill(root, h("div", { class: "columns" }, diagram.element, words), bootstrap.element);
 
   return {
@@ -54,7 +74,11 @@ export function mount(root, lab) {
       if (!changed(path)) return;
       setText(note, candidatesNote(frame, path.path[0]));
       const leaf = knownNodes(tree).get(path.leaf.node);
-      fill(steps, path.path.map((step) => stepItem(frame, step)), leaf && leafItem(frame, leaf));
+      fill(
+        steps,
+        path.path.map((step) => stepItem(frame, step)),
+        leaf && leafItem(frame, leaf),
+      );
     },
   };
 }

@@ -16,7 +16,7 @@ export function layOut(nodes, isOpen) {
   };
   /** @type {Placed[]} */
   const stack = place(0);
-  for (let placed; (placed = stack.pop()); ) {
+  for (let placed; (placed = stack.pop());) {
     order.push(placed);
     const children = [...place(placed.node.left), ...place(placed.node.right)];
     if (children.length === 2 && isOpen(placed.node)) placed.children = children;

@@ -8,7 +8,10 @@ import { number, plural } from "../../ui/format.js";
  * @typedef {{caption: string, models: {n_trees: number, variance: ErrorMap, squared_bias: ErrorMap | null}[]}} Errors
  */
 
-const PARTS = /** @type {const} */ ([["variance", "Variance"], ["squared_bias", "Squared bias"]]);
+const PARTS = /** @type {const} */ ([
+  ["variance", "Variance"],
+  ["squared_bias", "Squared bias"],
+]);
 
 /** @param {Lab} lab */
 export function createErrorMaps(lab) {
@@ -19,7 +22,11 @@ export function createErrorMaps(lab) {
     }),
   );
   const caption = h("p", { class: "note story" });
-  const maps = h("div", { class: "four-maps" }, panels.map(({ map }) => map.element));
+  const maps = h(
+    "div",
+    { class: "four-maps" },
+    panels.map(({ map }) => map.element),
+  );
   const element = h("div", {}, h("h3", {}, "Where the error comes from"), caption, maps);
 
   /** @param {Errors} reply @param {Frame} frame */
@@ -29,12 +36,25 @@ export function createErrorMaps(lab) {
       const found = models[at]?.[part];
       show(map.element, found);
       if (!found) continue;
-      setText(heading, `${name}, ${plural(models[at].n_trees, unit)}: mean\xa0≈\xa0${number(found.mean, 2)}`);
+      setText(
+        heading,
+        `${name}, ${plural(models[at].n_trees, unit)}: mean\xa0≈\xa0${number(found.mean, 2)}`,
+      );
       const top = Math.max(...models.map((model) => model[part]?.highest ?? 0)) || 1;
-      map.draw({ dataset: { ...dataset, rows: [], classes: null, target: name, target_range: [0, top] }, map: found.map });
+      map.draw({
+        dataset: { ...dataset, rows: [], classes: null, target: name, target_range: [0, top] },
+        map: found.map,
+      });
     }
     setText(caption, words);
   }
-  lab.feed(element, (frame) => ({ path: "variance/maps", params: lab.modelParams({ ...sliceParams(frame), resolution: null }) }), draw);
+  lab.feed(
+    element,
+    (frame) => ({
+      path: "variance/maps",
+      params: lab.modelParams({ ...sliceParams(frame), resolution: null }),
+    }),
+    draw,
+  );
   return element;
 }

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TypeVar
 
-from numba import config
+from forest_core.kernels.jit import THREADS
 
 Result = TypeVar("Result")
 
@@ -27,7 +27,7 @@ PART_SECONDS = 0.03
 
 @dataclass(frozen=True)
 class _Conditions:
-    threads: int = config.NUMBA_NUM_THREADS
+    threads: int = THREADS
     on_progress: Callable[[float], None] | None = None
 
 

@@ -1,3 +1,3 @@
-import { startLab } from "./pieces/index.js";
+import { startLab } from "./panels/index.js";
 
 startLab();

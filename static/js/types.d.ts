@@ -140,7 +140,7 @@ interface TreePath {
   nodes: TreeNode[];
 }
 
-interface Verdict {
+interface Prediction {
   prediction: number;
   label: string;
   vote_counts: number[] | null;
@@ -153,20 +153,21 @@ interface Verdict {
   tree_weights: number[] | null;
 }
 
-/** The parts that a piece may ask for. One that nobody needs, or that is out of date, is absent. */
+/** The parts that a panel may ask for. One that nobody needs, or that is out of date, is absent. */
 interface Parts {
   dataset: Dataset;
   map?: PackedMap;
   tree_map?: PackedMap;
   disagreement?: Plane;
   thumbnails?: Planes & { first: number; count: number };
-  verdict?: Verdict;
+  verdict?: Prediction;
   tree?: Tree;
   path?: TreePath;
 }
 type Part = keyof Parts;
+type Frame = Snapshot;
 
-interface Frame extends Parts {
+interface Snapshot extends Parts {
   settings: Record<string, any>;
   point: Value[];
   x_feature: number;
@@ -179,18 +180,18 @@ interface Frame extends Parts {
   picked: number;
 }
 
-/** Anything mounted on a lab. `update` runs on every change once there is a frame. */
-interface Piece {
+/** Anything mounted on a lab. `update` runs on every change once there is a snapshot. */
+interface Panel {
   needs?(): Part[];
-  update?(frame: Frame): void;
+  update?(snapshot: Snapshot): void;
 }
 
 interface ViewModule {
   /** One sentence on what to look for. */
-  lede(frame: Frame): string;
+  intro(snapshot: Snapshot): string;
   /** Why the view does not apply, or null when it does. */
-  unavailable?(frame: Frame): string | null;
-  mount(root: HTMLElement, lab: Lab): Piece;
+  unavailable?(snapshot: Snapshot): string | null;
+  mount(root: HTMLElement, lab: Lab): Panel;
 }
 
 interface ViewEntry {

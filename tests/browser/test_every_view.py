@@ -71,4 +71,4 @@ def test_every_view_is_accessible(visit, lab):
     for view in visit("dataset=robot-runs&n_rows=100&n_trees=4&max_depth=3"):
         if view == "rounds":
             lab.click("Use gradient boosting")
-        lab.check_access("[data-piece=views]")
+        lab.check_access("[data-panel=views]")

@@ -8,10 +8,10 @@ FRAME = "**/api/v1/frame?*"
 
 def test_reload_and_back_restore_the_page(lab, page):
     lab.open().set("Dataset", "xor").set("Trees", 7).set("Trees", 9).click("Data", role="tab")
-    before = page.inner_text("[data-piece=gallery]")
+    before = page.inner_text("[data-panel=gallery]")
     page.reload()
     lab.settle()
-    assert page.inner_text("[data-piece=gallery]") == before
+    assert page.inner_text("[data-panel=gallery]") == before
     expect(page.get_by_role("tab", name="Data")).to_have_attribute("aria-selected", "true")
     for text in ("of 9 trees", "of 7 trees", "of 100 trees", "4 of 5 trees"):
         page.go_back()

@@ -27,10 +27,10 @@ def run(lab, page):
     return run
 
 
-def test_pieces_mount_alone_with_controls_hidden_or_locked(lab, page, run):
+def test_panels_mount_alone_with_controls_hidden_or_locked(lab, page, run):
     run(
-        "(await load('pieces/index.js')).startLab({ hidden: ['seed'], locked: ['point'] });",
-        '<div data-piece="controls"></div><div data-piece="verdict"></div>',
+        "(await load('panels/index.js')).startLab({ hidden: ['seed'], locked: ['point'] });",
+        '<div data-panel="controls"></div><div data-panel="prediction"></div>',
     )
     lab.settle().set("Trees", 7)
     expect(page.locator(".sentence")).to_contain_text("of 7 trees")
@@ -42,9 +42,9 @@ def test_pieces_mount_alone_with_controls_hidden_or_locked(lab, page, run):
 
 def test_a_tool_takes_over_the_map(lab, page, run):
     run(
-        """const lab = (await load("pieces/index.js")).startLab();
+        """const lab = (await load("panels/index.js")).startLab();
         lab.useTool({ up: ({ point, row }) => (window.hit = [point.map(Math.round), row.id]) });""",
-        '<div data-piece="map"></div>',
+        '<div data-panel="map"></div>',
     )
     lab.settle()
     area = page.locator(".map-area").first
@@ -54,13 +54,13 @@ def test_a_tool_takes_over_the_map(lab, page, run):
     assert lab.link() == {}
 
 
-def test_a_feed_follows_the_model_and_rests_while_hidden(lab, page, run):
+def test_a_subscription_follows_the_model_and_rests_while_hidden(lab, page, run):
     run(
-        """const lab = (window.lab = (await load("pieces/index.js")).startLab());
+        """const lab = (window.lab = (await load("panels/index.js")).startLab());
         const root = document.querySelector("main");
         const chart = (await load("ui/chart.js")).createChart("Draws");
         root.append(chart.element);
-        lab.feed(root, () => ({ path: "trees/1", params: lab.modelParams() }), ({ oob_ids: y }) =>
+        lab.subscribe(root, () => ({ path: "trees/1", params: lab.modelParams() }), ({ oob_ids: y }) =>
           chart.draw(() => ({
             traces: [{ type: "bar", y }],
             summary: `Left out ${y}`,

@@ -1,4 +1,4 @@
-// The lab: a link, the frame that answers it, and the pieces that show them.
+// The lab: a link, the snapshot that answers it, and the panels that show them.
 import { h, pageData } from "../ui/dom.js";
 import { problemBox } from "../ui/problem.js";
 import { onThemeChange, setTheme } from "../ui/theme.js";
@@ -26,10 +26,10 @@ export class Lab {
   table = pageData("settings");
   settingNames = this.table.map(({ name }) => name);
   link = new URLSearchParams(location.search);
-  /** @type {Frame | null} */
-  frame = null;
-  /** The link that `frame` answers. It trails `link` while a request is out. */
-  frameLink = new URLSearchParams();
+  /** @type {Snapshot | null} */
+  snapshot = null;
+  /** The link that `snapshot` answers. It trails `link` while a request is out. */
+  snapshotLink = new URLSearchParams();
   /** @type {ApiError | null} */
   problem = null;
   /** The node under the pointer, of the picked tree. @type {number | null} */
@@ -39,15 +39,15 @@ export class Lab {
   /** What each view asks for now; null while it is hidden. @type {(() => Wanted | null)[]} */
   wants = [];
 
-  /** @type {Piece[]} */
-  #pieces = [];
+  /** @type {Panel[]} */
+  #panels = [];
   /** @type {(() => void)[]} */
   #listeners = [];
   /** @type {Record<string, string>} */
   #keys = {};
   #queued = false;
   #record;
-  #feed = createFeed(
+  #subscription = createFeed(
     () => this.#want(),
     (reply, wanted) => this.#receive(reply, wanted),
     (error) => {
@@ -65,13 +65,13 @@ export class Lab {
     this.#adopt(this.link);
   }
 
-  /** @param {Piece} piece */
-  add(piece) {
-    this.#pieces.push(piece);
+  /** @param {Panel} panel */
+  add(panel) {
+    this.#panels.push(panel);
     this.refresh();
   }
 
-  /** Hear of every change, also before the first frame. @param {() => void} listener */
+  /** Hear of every change, also before the first snapshot. @param {() => void} listener */
   listen(listener) {
     this.#listeners.push(listener);
   }
@@ -116,50 +116,50 @@ export class Lab {
     return /^\d+$/.test(text) ? Number(text) : null;
   }
 
-  /** The query as the user has it now, which may be ahead of the frame's. */
+  /** The query as the user has it now, which may be ahead of the snapshot's. */
   get point() {
-    if (!this.frame) return [];
+    if (!this.snapshot) return [];
     const source = (/** @type {URLSearchParams} */ link) => `${only(link, ["dataset", "model"])}`;
-    const sameSource = source(this.link) === source(this.frameLink);
-    return sameSource ? pointOf(this.link, this.frame.dataset) : this.frame.point;
+    const sameSource = source(this.link) === source(this.snapshotLink);
+    return sameSource ? pointOf(this.link, this.snapshot.dataset) : this.snapshot.point;
   }
 
   /** The settings of the model on show, for another route. @param {Params} [more] */
   modelParams(more = {}) {
-    return withParams(more, only(this.frameLink, this.settingNames));
+    return withParams(more, only(this.snapshotLink, this.settingNames));
   }
 
   /**
    * Keep a view supplied from its own route. Nothing is fetched while `root` is hidden.
    * @param {HTMLElement} root errors are shown at its top
-   * @param {(frame: Frame) => Wanted | null} want
-   * @param {(reply: any, frame: Frame) => void} onReply gets the frame that it was asked for
+   * @param {(snapshot: Snapshot) => Wanted | null} want
+   * @param {(reply: any, snapshot: Snapshot) => void} onReply gets the snapshot that it was asked for
    */
-  feed(root, want, onReply) {
+  subscribe(root, want, onReply) {
     const notice = h("div");
     let awake = false;
     const wantNow = () => {
-      const { frame } = this;
+      const { snapshot } = this;
       // A view that has just appeared does not ask about a model that is on its way out.
       const isCurrent = () => `${this.modelParams()}` === `${only(this.link, this.settingNames)}`;
       awake = !root.closest("[hidden]") && (awake || isCurrent());
-      const wanted = frame?.n_trees && awake && want(frame);
-      return wanted ? { ...wanted, frame } : null;
+      const wanted = snapshot?.n_trees && awake && want(snapshot);
+      return wanted ? { ...wanted, snapshot } : null;
     };
     this.wants.push(wantNow);
-    const feed = createFeed(
+    const subscription = createFeed(
       wantNow,
-      (reply, { frame }) => onReply(reply, frame),
+      (reply, { snapshot }) => onReply(reply, snapshot),
       (error) => {
         notice.remove();
         if (!error) return;
-        notice.replaceChildren(problemBox(error.message, { "Try again": feed.retry }));
+        notice.replaceChildren(problemBox(error.message, { "Try again": subscription.retry }));
         root.prepend(notice);
       },
     );
-    this.listen(feed.refresh);
+    this.listen(subscription.refresh);
     this.refresh();
-    return feed;
+    return subscription;
   }
 
   /** @param {number | null} node */
@@ -174,18 +174,22 @@ export class Lab {
     this.refresh();
   }
 
-  retry = () => this.#feed.retry();
-  isWaiting = () => this.#feed.isWaiting();
+  get frame() {
+    return this.snapshot;
+  }
 
-  /** Fetch what is missing and update every piece, once however often this is called. */
+  retry = () => this.#subscription.retry();
+  isWaiting = () => this.#subscription.isWaiting();
+
+  /** Fetch what is missing and update every panel, once however often this is called. */
   refresh() {
     if (this.#queued) return;
     this.#queued = true;
     queueMicrotask(() => {
       this.#queued = false;
-      this.#feed.refresh();
-      const { frame } = this;
-      if (frame) for (const piece of this.#pieces) piece.update?.(frame);
+      this.#subscription.refresh();
+      const { snapshot } = this;
+      if (snapshot) for (const panel of this.#panels) panel.update?.(snapshot);
       for (const listener of this.#listeners) listener();
     });
   }
@@ -216,11 +220,11 @@ export class Lab {
   #want() {
     if (this.problem?.status === 400) return null;
     const { link } = this;
-    const { keys, gallery, growth } = describeParts(link, this.table, this.frame);
+    const { keys, gallery, growth } = describeParts(link, this.table, this.snapshot);
     /** @type {Set<Part>} */
-    const needed = new Set(["dataset", ...this.#pieces.flatMap((piece) => piece.needs?.() ?? [])]);
+    const needed = new Set(["dataset", ...this.#panels.flatMap((panel) => panel.needs?.() ?? [])]);
     const part = [...needed].filter((name) => keys[name] !== this.#keys[name]).sort();
-    if (!part.length && keys.frame === this.#keys.frame) return null;
+    if (!part.length && keys.snapshot === this.#keys.snapshot) return null;
     const asked = only(link, [...this.settingNames, "point", "x_feature", "y_feature", "tree"]);
     const params = withParams({ part, ...(part.includes("thumbnails") && gallery) }, asked);
     return { path: "frame", params, link, work: `${growth} ${link.get("n_trees")}` };
@@ -230,23 +234,23 @@ export class Lab {
   #receive(reply, { link, params }) {
     if (reply.dataset) reply.dataset.classes &&= reply.dataset.classes.map(className);
     /** @type {any} */
-    const old = this.frame;
+    const old = this.snapshot;
     const asked = describeParts(link, this.table, old).keys;
-    const frame = { ...reply, dataset: reply.dataset ?? old.dataset };
-    const { keys, gallery } = describeParts(link, this.table, frame);
-    const answered = ["frame", ...params.getAll("part")];
+    const snapshot = { ...reply, dataset: reply.dataset ?? old.dataset };
+    const { keys, gallery } = describeParts(link, this.table, snapshot);
+    const answered = ["snapshot", ...params.getAll("part")];
     /** @type {Record<string, string>} */
     const held = {};
     for (const [name, key] of Object.entries(keys)) {
       const unchanged = this.#keys[name] === asked[/** @type {Part} */ (name)];
-      if (unchanged) frame[name] ??= old[name];
+      if (unchanged) snapshot[name] ??= old[name];
       if (unchanged || answered.includes(name)) held[name] = key;
     }
     // The page of thumbnails was asked for before the number of trees was known.
-    if (frame.thumbnails && frame.thumbnails.first !== gallery.first) delete held.thumbnails;
+    if (snapshot.thumbnails && snapshot.thumbnails.first !== gallery.first) delete held.thumbnails;
     this.#keys = held;
-    this.frame = frame;
-    this.frameLink = link;
+    this.snapshot = snapshot;
+    this.snapshotLink = link;
     this.refresh();
   }
 }

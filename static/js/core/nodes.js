@@ -1,4 +1,4 @@
-// The nodes of the picked tree that have arrived so far. Deep trees come a piece at a time.
+// The nodes of the picked tree that have arrived so far. Deep trees come a branch at a time.
 import { h, watcher } from "../ui/dom.js";
 
 /** @type {WeakMap<Tree, Map<number, TreeNode>>} */
@@ -36,8 +36,8 @@ export function splitsAbove(nodes, id) {
  * @param {HTMLElement} element @param {Lab} lab @param {number} levels
  * @param {(nodes: Map<number, TreeNode>, tree: Tree) => number | undefined} pickRoot
  */
-export function feedBranches(element, lab, levels, pickRoot) {
-  const feed = lab.feed(
+export function subscribeBranches(element, lab, levels, pickRoot) {
+  const subscription = lab.subscribe(
     element,
     ({ tree }) => {
       const root = tree && pickRoot(knownNodes(tree), tree);
@@ -52,13 +52,13 @@ export function feedBranches(element, lab, levels, pickRoot) {
   );
   // A tree that comes a second time has lost its branches.
   const changed = watcher();
-  lab.listen(() => changed(lab.frame?.tree) && feed.retry());
+  lab.listen(() => changed(lab.snapshot?.tree) && subscription.retry());
 }
 
 /** Keep the way to the link's node loaded, however deep it lies. @param {Lab} lab */
 export function followPickedNode(lab) {
   lab.add({ needs: () => (lab.link.has("node") ? ["tree"] : []) });
-  feedBranches(h("div"), lab, 1000, (nodes, tree) => {
+  subscribeBranches(h("div"), lab, 1000, (nodes, tree) => {
     const id = lab.integer("node") ?? 0;
     if (nodes.has(id) || id >= tree.n_nodes) return undefined;
     // Nodes are numbered depth first, so the number says which way to turn.

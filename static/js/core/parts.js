@@ -1,4 +1,4 @@
-// What each part of a frame depends on, so that a request asks only for those that changed.
+// What each part of a snapshot depends on, so that a request asks only for those that changed.
 import { only, withParams } from "./link.js";
 
 export const GALLERY_PAGE = 18;
@@ -30,34 +30,36 @@ function galleryWindow(link, treeCount) {
 
 /**
  * A key per part, equal between two links just when the part is, and the thumbnails to ask for.
- * `frame` stands for the reply's own fields.
+ * `snapshot` stands for the reply's own fields.
  * @param {URLSearchParams} link
  * @param {Setting[]} table
- * @param {Frame | null} frame
+ * @param {Snapshot | null} snapshot
  */
-export function describeParts(link, table, frame) {
+export function describeParts(link, table, snapshot) {
   const keyOf = (/** @type {(setting: Setting) => boolean} */ keep) =>
     `${only(
       link,
       table.filter(keep).map(({ name }) => name),
     )}`;
   const growth = keyOf(({ name }) => name !== "n_trees");
-  const asked = Number(link.get("n_trees")) * (frame?.trees_per_round ?? 1);
+  const asked = Number(link.get("n_trees")) * (snapshot?.trees_per_round ?? 1);
   // AdaBoost may stop short of the rounds asked for.
-  const counted = !asked || frame?.settings.n_trees === Number(link.get("n_trees"));
-  const gallery = galleryWindow(link, counted ? (frame?.n_trees ?? Infinity) : asked);
+  const counted = !asked || snapshot?.settings.n_trees === Number(link.get("n_trees"));
+  const gallery = galleryWindow(link, counted ? (snapshot?.n_trees ?? Infinity) : asked);
   const tree = Number(link.get("tree") ?? 1);
   // Past the last tree, the server picks the last, so the count matters after all.
   const picked = tree === 1 || tree <= asked ? tree : `${tree}/${asked}`;
   const point = `${only(link, ["point"])}`;
   const axes = `${only(link, ["x_feature", "y_feature"])}`;
-  const onAxes = [frame?.x_feature, frame?.y_feature];
-  const held = frame ? pointOf(link, frame.dataset).filter((_, at) => !onAxes.includes(at)) : [];
+  const onAxes = [snapshot?.x_feature, snapshot?.y_feature];
+  const held = snapshot
+    ? pointOf(link, snapshot.dataset).filter((_, at) => !onAxes.includes(at))
+    : [];
   const slice = `${axes} ${withParams({ held })}`;
   const map = `${growth} ${asked} ${slice}`;
-  /** @type {Record<Part | "frame", string>} */
+  /** @type {Record<Part | "snapshot", string>} */
   const keys = {
-    frame: `${growth} ${link.get("n_trees")} ${point} ${axes} ${picked}`,
+    snapshot: `${growth} ${link.get("n_trees")} ${point} ${axes} ${picked}`,
     dataset: keyOf(({ group }) => group === "data"),
     map,
     disagreement: map,

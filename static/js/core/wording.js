@@ -6,56 +6,58 @@ export const NO_ROWS = "There are no rows yet, so there is no model. Draw some p
 /** A label that is a bare number would read as a count. @param {string | number | boolean} label */
 export const className = (label) => (typeof label === "number" ? `class ${label}` : String(label));
 
-export const isBoosted = (/** @type {Frame} */ frame) =>
-  frame.combine === "sum" || frame.combine === "weighted_vote";
+export const isBoosted = (/** @type {Snapshot} */ snapshot) =>
+  snapshot.combine === "sum" || snapshot.combine === "weighted_vote";
 
-export const hasBootstrap = (/** @type {Frame} */ frame) =>
-  frame.method === "forest" && (frame.settings.bootstrap ?? Boolean(frame.tree?.n_oob));
+export const hasBootstrap = (/** @type {Snapshot} */ snapshot) =>
+  snapshot.method === "forest" && (snapshot.settings.bootstrap ?? Boolean(snapshot.tree?.n_oob));
 
 /** Whether each tree gives an amount to add, rather than a prediction of its own. */
-export const treesAdd = (/** @type {Frame} */ frame) => frame.combine === "sum";
+export const treesAdd = (/** @type {Snapshot} */ snapshot) => snapshot.combine === "sum";
 
-/** Whether nodes choose among a random few of the features. @param {Frame} frame */
+/** Whether nodes choose among a random few of the features. @param {Snapshot} snapshot */
 export const drawsCandidates = ({ settings, dataset }) =>
   settings.max_features < dataset.features.length;
 
-/** Says so where nothing is left to chance. @param {Frame} frame */
-export function seedNote(frame) {
+/** Says so where nothing is left to chance. @param {Snapshot} snapshot */
+export function seedNote(snapshot) {
   const isRandom =
-    drawsCandidates(frame) || frame.settings.bootstrap || frame.settings.subsample < 1;
+    drawsCandidates(snapshot) || snapshot.settings.bootstrap || snapshot.settings.subsample < 1;
   return isRandom ? "" : "With every row and feature in use, the seed changes no tree.";
 }
 
 /** Whether hard votes and averaged leaf shares can be set against each other. */
-export const canDisagree = (/** @type {Frame} */ frame) =>
-  frame.method === "forest" && (frame.combine === "vote" || frame.combine === "shares");
+export const canDisagree = (/** @type {Snapshot} */ snapshot) =>
+  snapshot.method === "forest" && (snapshot.combine === "vote" || snapshot.combine === "shares");
 
-/** @param {Frame} frame */
-export function modelName(frame) {
-  if (isBoosted(frame)) return "boosted model";
-  return frame.method === "tree" ? "tree" : "forest";
+/** @param {Snapshot} snapshot */
+export function modelName(snapshot) {
+  if (isBoosted(snapshot)) return "boosted model";
+  return snapshot.method === "tree" ? "tree" : "forest";
 }
 
-/** What a class's fraction is called. @param {Frame} frame */
+/** What a class's fraction is called. @param {Snapshot} snapshot */
 export function fractionName({ combine }) {
   const names = { vote: "agreement", shares: "mean leaf share", weighted_vote: "weighted vote" };
   return { ...names, sum: "score", mean: "mean" }[combine];
 }
 
-/** How to read the map's shading. @param {Frame} frame */
+/** How to read the map's shading. @param {Snapshot} snapshot */
 export function shadingNote({ dataset, method, combine }) {
   if (!dataset.classes || method === "tree") return "";
   return `Fainter means ${combine === "vote" ? "less agreement" : "a closer call"}.`;
 }
 
-/** How to read the points on the picked tree's map. @param {Frame} frame */
-export function sampleNote(frame) {
-  if (hasBootstrap(frame))
-    return `Tree ${frame.picked}’s points are sized by draws, and hollow if left out.`;
-  return frame.tree?.n_oob ? `Hollow points were left out of tree ${frame.picked}’s round.` : "";
+/** How to read the points on the picked tree's map. @param {Snapshot} snapshot */
+export function sampleNote(snapshot) {
+  if (hasBootstrap(snapshot))
+    return `Tree ${snapshot.picked}’s points are sized by draws, and hollow if left out.`;
+  return snapshot.tree?.n_oob
+    ? `Hollow points were left out of tree ${snapshot.picked}’s round.`
+    : "";
 }
 
-/** A node's classes: "Absent: 6, Obstacle: 2". @param {Frame} frame @param {TreeNode} node */
+/** A node's classes: "Absent: 6, Obstacle: 2". @param {Snapshot} snapshot @param {TreeNode} node */
 export function mixPhrase({ dataset, combine }, { class_counts: counts }) {
   const parts = counts?.flatMap((amount, at) =>
     amount ? `${dataset.classes?.[at]}: ${number(amount)}` : [],
@@ -63,21 +65,21 @@ export function mixPhrase({ dataset, combine }, { class_counts: counts }) {
   return parts ? ` (${combine === "weighted_vote" ? "by weight, " : ""}${parts.join(", ")})` : "";
 }
 
-/** A class's name, or a number. @param {Frame} frame @param {number} value */
+/** A class's name, or a number. @param {Snapshot} snapshot @param {number} value */
 export const targetLabel = ({ dataset }, value) => dataset.classes?.[value] ?? number(value);
 
-/** What one tree or node says, in short. @param {Frame} frame @param {number} vote */
-export const voteLabel = (frame, vote) =>
-  treesAdd(frame) ? signed(vote, 3) : targetLabel(frame, vote);
+/** What one tree or node says, in short. @param {Snapshot} snapshot @param {number} vote */
+export const voteLabel = (snapshot, vote) =>
+  treesAdd(snapshot) ? signed(vote, 3) : targetLabel(snapshot, vote);
 
-/** The same with its verb: "votes Absent", "adds +0.2". @param {Frame} frame @param {number} vote */
-export function votePhrase(frame, vote) {
-  const label = voteLabel(frame, vote);
-  if (treesAdd(frame)) return `adds ${label}`;
-  return `${frame.dataset.classes && frame.method !== "tree" ? "votes" : "predicts"} ${label}`;
+/** The same with its verb: "votes Absent", "adds +0.2". @param {Snapshot} snapshot @param {number} vote */
+export function votePhrase(snapshot, vote) {
+  const label = voteLabel(snapshot, vote);
+  if (treesAdd(snapshot)) return `adds ${label}`;
+  return `${snapshot.dataset.classes && snapshot.method !== "tree" ? "votes" : "predicts"} ${label}`;
 }
 
-/** "Tree 7", with the class that it scores where a round has several. @param {Frame} frame @param {number} tree */
+/** "Tree 7", with the class that it scores where a round has several. @param {Snapshot} snapshot @param {number} tree */
 export function treeName({ trees_per_round: perRound, dataset }, tree) {
   if (perRound === 1) return `Tree ${tree}`;
   return `Tree ${tree} (round ${Math.ceil(tree / perRound)}, ${dataset.classes?.[(tree - 1) % perRound]})`;
@@ -87,7 +89,7 @@ export function treeName({ trees_per_round: perRound, dataset }, tree) {
 export const sizePhrase = ({ draws, rows }) =>
   draws === rows ? plural(rows, "row") : `${plural(draws, "draw")}, ${plural(rows, "row")}`;
 
-/** @param {Frame} frame @param {number[] | null} candidates */
+/** @param {Snapshot} snapshot @param {number[] | null} candidates */
 export function candidatesPhrase({ dataset: { features } }, candidates) {
   if (!candidates) return "candidates unknown: the model does not record them";
   if (candidates.length === features.length) return "every feature was a candidate";
@@ -96,43 +98,44 @@ export function candidatesPhrase({ dataset: { features } }, candidates) {
   return `${names.length > 1 ? "candidates" : "candidate"}: ${names.join(", ")}${rest}`;
 }
 
-/** Whether an imported forest records its draws is for the server to say. @param {Frame} frame */
+/** Whether an imported forest records its draws is for the server to say. @param {Snapshot} snapshot */
 export const mayHaveBootstrap = ({ method, settings }) =>
   method === "forest" && settings.bootstrap !== false;
 
-/** Why a tree has no bootstrap to show. @param {Frame} frame */
-export function noBootstrapPhrase(frame) {
-  if (frame.combine === "weighted_vote") {
+/** Why a tree has no bootstrap to show. @param {Snapshot} snapshot */
+export function noBootstrapPhrase(snapshot) {
+  if (snapshot.combine === "weighted_vote") {
     return "AdaBoost draws no bootstrap. Each tree sees every row, weighted by the mistakes so far.";
   }
-  if (isBoosted(frame)) {
-    const some = frame.tree?.n_oob
-      ? ` This one saw ${plural(frame.tree.n_draws, "row")}, drawn without replacement.`
+  if (isBoosted(snapshot)) {
+    const some = snapshot.tree?.n_oob
+      ? ` This one saw ${plural(snapshot.tree.n_draws, "row")}, drawn without replacement.`
       : "";
     return `Boosting draws no bootstrap. Each tree is fitted to what the trees before it got wrong.${some}`;
   }
-  if (frame.imported) return "The imported model records no bootstrap.";
-  if (frame.method === "tree") return "A single tree is grown on every row, once each.";
+  if (snapshot.imported) return "The imported model records no bootstrap.";
+  if (snapshot.method === "tree") return "A single tree is grown on every row, once each.";
   return "The bootstrap is off, so every tree sees every row, once each.";
 }
 
-/** How the trees came to the decision. @param {Frame} frame @param {Verdict} verdict */
-export function verdictSentence(frame, verdict) {
+/** How the trees came to the decision. @param {Snapshot} snapshot @param {Prediction} verdict */
+export function predictionSentence(snapshot, verdict) {
   const { prediction, votes, vote_counts: counts, vote_fractions: fractions, start } = verdict;
-  const trees = plural(frame.n_trees, "tree");
+  const trees = plural(snapshot.n_trees, "tree");
   const share = percent(fractions?.[prediction] ?? 0);
-  if (frame.method === "tree") {
+  if (snapshot.method === "tree") {
     return `One tree decides, from a leaf of ${plural(verdict.leaf_draws[0], "row")}.`;
   }
-  if (frame.combine === "vote" && counts) {
+  if (snapshot.combine === "vote" && counts) {
     const won = counts[prediction];
     const tie = counts.filter((other) => other === won).length > 1;
     const ending = tie ? "a tie, which goes to the first class" : `${share} agreement`;
     return `${count(won)} of ${trees}: ${ending}.`;
   }
-  if (frame.combine === "shares") return `${share} of the leaves’ draws, averaged over ${trees}.`;
-  if (frame.combine === "weighted_vote") return `${share} of the weighted vote of ${trees}.`;
-  if (frame.combine === "mean") {
+  if (snapshot.combine === "shares")
+    return `${share} of the leaves’ draws, averaged over ${trees}.`;
+  if (snapshot.combine === "weighted_vote") return `${share} of the weighted vote of ${trees}.`;
+  if (snapshot.combine === "mean") {
     const spread = `, from ${number(Math.min(...votes), 3)} to ${number(Math.max(...votes), 3)}`;
     return `The average of ${trees}${votes.length > 1 ? spread : ""}.`;
   }
@@ -140,18 +143,20 @@ export function verdictSentence(frame, verdict) {
   return `A start of ${number(Number(start))}, plus the corrections of ${trees}.`;
 }
 
-/** What the small figure under each thumbnail is. @param {Frame} frame */
-export function galleryCaption(frame) {
-  if (frame.combine === "weighted_vote") return "Each tree’s vote at the query, and its weight.";
-  if (frame.trees_per_round > 1) return "What each tree adds to its class’s score. Orange is up.";
-  if (treesAdd(frame)) return "What each tree adds at the query.";
-  const { classes } = frame.dataset;
-  const [whose, unit] = frame.method === "tree" ? ["The tree’s", "rows"] : ["Each tree’s", "draws"];
+/** What the small figure under each thumbnail is. @param {Snapshot} snapshot */
+export function galleryCaption(snapshot) {
+  if (snapshot.combine === "weighted_vote") return "Each tree’s vote at the query, and its weight.";
+  if (snapshot.trees_per_round > 1)
+    return "What each tree adds to its class’s score. Orange is up.";
+  if (treesAdd(snapshot)) return "What each tree adds at the query.";
+  const { classes } = snapshot.dataset;
+  const [whose, unit] =
+    snapshot.method === "tree" ? ["The tree’s", "rows"] : ["Each tree’s", "draws"];
   if (!classes) return `${whose} prediction at the query.`;
   return `${whose} vote and leaf: ${classes.length === 2 ? classes[1] : "winning"} / all ${unit}.`;
 }
 
-/** @param {Frame} frame */
+/** @param {Snapshot} snapshot */
 export function sliceNote({ dataset: { features } }) {
   const held = features.length - 2;
   if (held < 1) return "";

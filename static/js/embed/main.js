@@ -1,6 +1,6 @@
-// The widget: the pieces that its link asks for, and a way to the full lab.
+// The widget: the panels that its link asks for, and a way to the full lab.
 import { withParams } from "../core/link.js";
-import { startLab } from "../pieces/index.js";
+import { startLab } from "../panels/index.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, fill, h, pageData, setAttributes, show } from "../ui/dom.js";
 import { problemBox } from "../ui/problem.js";
@@ -19,30 +19,34 @@ const inPanel = offered.filter((name) => ![...PICKERS, "map", "play", "reset"].i
 const isFramed = parent !== window;
 if (isFramed) for (const part of [main, footer]) part.role = "none";
 
-/** @param {string} name @param {string} label */
-const piece = (name, label) =>
-  h("section", { "data-piece": name, "aria-label": label, role: isFramed && "group" });
+/** Links call the prediction panel "verdict". @param {string} name @param {string} label */
+const panel = (name, label) =>
+  h("section", {
+    "data-panel": name === "verdict" ? "prediction" : name,
+    "aria-label": label,
+    role: isFramed && "group",
+  });
 const panels = Object.entries(PANELS).filter(([name]) => shown.includes(name));
 main.append(
   ...faults.map((fault) => problemBox(fault, {})),
   h(
     "div",
     { class: inPanel.length > MOST_IN_A_ROW ? "beside" : "above" },
-    PICKERS.some((name) => offered.includes(name)) && h("div", { "data-piece": "pickers" }),
-    inPanel.length > 0 && piece("controls", "Controls"),
+    PICKERS.some((name) => offered.includes(name)) && h("div", { "data-panel": "pickers" }),
+    inPanel.length > 0 && panel("controls", "Controls"),
     h(
       "div",
       { class: `${shown}` === "map,tree" ? "stage paired" : "stage" },
       panels.length > 0 &&
         h(
           "div",
-          { class: "panels" },
-          panels.map(([name, label]) => piece(name, label)),
+          { class: "pictures" },
+          panels.map(([name, label]) => panel(name, label)),
         ),
-      views.length > 0 && piece("views", "Views"),
+      views.length > 0 && panel("views", "Views"),
     ),
   ),
-  h("div", { "data-piece": "status" }),
+  h("div", { "data-panel": "status" }),
 );
 
 // The lab's own Reset goes to the dataset's defaults; a widget's goes to what its author chose.

@@ -53,9 +53,9 @@ export function serveParent(lab) {
   });
   lab.add({ needs: () => (audience ? ["verdict"] : []) });
   lab.listen(() => {
-    const { frame, problem } = lab;
-    if (!audience || lab.isWaiting() || !changed(`${lab.link}`, frame, problem)) return;
-    const { settings, point, verdict } = (!problem && frame) || {};
+    const { snapshot, problem } = lab;
+    if (!audience || lab.isWaiting() || !changed(`${lab.link}`, snapshot, problem)) return;
+    const { settings, point, verdict } = (!problem && snapshot) || {};
     const { prediction, label, vote_fractions } = verdict ?? {};
     const detail = {
       query: `${labLink(lab)}`,

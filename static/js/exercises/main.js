@@ -21,7 +21,7 @@ const field = sliderField({
 });
 let link = new URLSearchParams(location.search);
 
-const feed = createFeed(
+const subscription = createFeed(
   () => ({ path: "exercises", params: withParams({ theme: null, resize: null }, link) }),
   (/** @type {{seed: number, exercises: Record<string, Exercise>}} */ { seed, exercises }) => {
     field.set(seed);
@@ -44,7 +44,7 @@ const feed = createFeed(
       main,
       problemBox(
         error.message,
-        error.status === 422 ? { "Start afresh": afresh } : { "Try again": feed.retry },
+        error.status === 422 ? { "Start afresh": afresh } : { "Try again": subscription.retry },
       ),
     );
   },
@@ -55,12 +55,12 @@ function go(changes, how = "pushState") {
   link = withParams(changes, link);
   // A frame's steps would join its host's Back, and a sandboxed one has no address to keep.
   if (parent === window) history[how](null, "", `?${link}`);
-  feed.refresh();
+  subscription.refresh();
 }
 
 addEventListener("popstate", () => {
   link = new URLSearchParams(location.search);
-  feed.refresh();
+  subscription.refresh();
 });
 fill(
   seedBar,

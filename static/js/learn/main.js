@@ -22,7 +22,7 @@ function control(name, options) {
     onChange(value) {
       params.set(name, `${value}`);
       field.set(value);
-      feed.refresh();
+      subscription.refresh();
     },
   });
   field.set(Number(params.get(name)));
@@ -77,10 +77,10 @@ function describe({ truth, guesses, averages, ...measured }) {
   };
 }
 
-const feed = createFeed(
+const subscription = createFeed(
   () => ({ path: "crowd", params }),
   (reply) => chart.draw(() => describe(reply)),
-  (error) => fill(problem, error && problemBox(error.message, { "Try again": feed.retry })),
+  (error) => fill(problem, error && problemBox(error.message, { "Try again": subscription.retry })),
 );
 const controls = [
   control("shared", {
@@ -92,4 +92,4 @@ const controls = [
   control("size", { label: "People", minimum: 1, maximum: 200, whole: true, scale: "log" }),
 ];
 fill(root, h("div", { class: "grid" }, controls), problem, chart.element);
-feed.refresh();
+subscription.refresh();

@@ -38,7 +38,7 @@ export function smallMarks(dataset) {
 /**
  * The parameters for a small map of the slice on show. They stay the same while the query moves
  * within that slice, so a drag fetches no map.
- * @param {Frame} frame
+ * @param {Snapshot} snapshot
  */
 export function sliceParams({ point, x_feature, y_feature, dataset: { defaults } }) {
   const held = point.map((value, at) =>

@@ -17,7 +17,7 @@ export function steerQuery({ area, locate }, lab) {
 
   /** @param {PointerEvent} event */
   function onpointerdown(event) {
-    if (event.button || !event.isPrimary || !lab.frame) return;
+    if (event.button || !event.isPrimary || !lab.snapshot) return;
     start = event;
     area.setPointerCapture(event.pointerId);
     if (lab.tool) lab.tool.down?.(locate(event));
@@ -46,12 +46,12 @@ export function steerQuery({ area, locate }, lab) {
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
     if (lab.tool?.key?.(event)) return event.preventDefault();
-    if (!lab.frame || !ARROWS[event.key] || event.altKey || event.metaKey) return;
+    if (!lab.snapshot || !ARROWS[event.key] || event.altKey || event.metaKey) return;
     const [direction, sign] = ARROWS[event.key];
-    const feature = [lab.frame.x_feature, lab.frame.y_feature][direction];
+    const feature = [lab.snapshot.x_feature, lab.snapshot.y_feature][direction];
     if (feature === null) return;
     event.preventDefault();
-    const axis = featureAxis(lab.frame.dataset.features[feature]);
+    const axis = featureAxis(lab.snapshot.dataset.features[feature]);
     const place = placeOf(axis, lab.point[feature]);
     const stride = 1 / (axis.categories?.length ?? (event.shiftKey ? 10 : 50));
     const share = place === null ? 0.5 : shareOf(axis, place) + sign * stride;

@@ -79,9 +79,9 @@ export const uniqueId = () => `id${++lastId}`;
 /** A JSON block that the server put in the page. @param {string} id */
 export const pageData = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "null");
 
-/** Load a stylesheet from static/css. @param {string} name */
+/** Load a stylesheet by its name in static/css, or by its URL. @param {string | URL} name */
 export const loadStyle = (name) =>
   new Promise((onload, onerror) => {
-    const href = new URL(`../../css/${name}`, import.meta.url);
+    const href = new URL(name, new URL("../../css/", import.meta.url));
     document.head.append(h("link", { rel: "stylesheet", href, onload, onerror }));
   });

@@ -1,4 +1,4 @@
-// The tabs, in order. A view is one module and one line here.
+// The tabs, in order. A view is a folder named by its id, with index.js and style.css, and one entry here.
 
 /** @type {ViewEntry[]} */
 export const VIEWS = [
@@ -20,5 +20,5 @@ export const VIEWS = [
   },
   { id: "rounds", title: "Rounds", load: () => import("./rounds/index.js"), params: ["beside"] },
   { id: "compare", title: "Compare", load: () => import("./compare/index.js") },
-  { id: "data", title: "Data", load: () => import("./data.js") },
+  { id: "data", title: "Data", load: () => import("./data/index.js") },
 ];

@@ -8,10 +8,10 @@ import { classGlyph } from "../ui/theme.js";
 
 const CHIPS_A_PAGE = 40;
 
-/** A class with its mark, or a number. @param {Frame} frame @param {number} value */
-export const marked = (frame, value) => [
-  frame.dataset.classes && classGlyph(value),
-  targetLabel(frame, value),
+/** A class with its mark, or a number. @param {Snapshot} snapshot @param {number} value */
+export const marked = (snapshot, value) => [
+  snapshot.dataset.classes && classGlyph(value),
+  targetLabel(snapshot, value),
 ];
 
 /** A share from the link, kept within 0 and 1. @param {Lab} lab @param {string} name @param {number} usual */
@@ -39,14 +39,14 @@ export function createTreeBox(lab, more) {
   const { element, set } = pickBox(
     "Tree number",
     1,
-    () => lab.frame?.n_trees,
+    () => lab.snapshot?.n_trees,
     (tree) => lab.set({ tree, ...more }),
   );
   return {
     element,
-    update(/** @type {Frame} */ frame) {
-      set(frame.picked);
-      show(element, frame.n_trees > 1);
+    update(/** @type {Snapshot} */ snapshot) {
+      set(snapshot.picked);
+      show(element, snapshot.n_trees > 1);
     },
   };
 }

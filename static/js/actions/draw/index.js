@@ -14,7 +14,7 @@ let tool;
 const isPlane = (features) =>
   features.length === 2 && features.every(({ kind }) => kind === "number");
 
-/** Added columns come after the edits, so they do not count. @param {Frame} frame */
+/** Added columns come after the edits, so they do not count. @param {Snapshot} snapshot */
 const canDraw = ({ imported, settings, dataset: { features } }) =>
   !imported && isPlane(features.slice(0, features.length - (settings.add_column?.length ?? 0)));
 
@@ -23,22 +23,22 @@ export function begin(lab) {
   if (!tool) {
     const made = (tool = createTool(lab));
     lab.add({
-      update(frame) {
+      update(snapshot) {
         if (lab.tool !== made) return;
-        if (canDraw(frame)) made.update(frame);
+        if (canDraw(snapshot)) made.update(snapshot);
         else if (!lab.isWaiting()) lab.useTool(null);
       },
     });
   }
   lab.useTool(tool);
-  if (lab.frame?.method !== "tree" && !lab.link.has("map")) lab.set({ map: "both" });
+  if (lab.snapshot?.method !== "tree" && !lab.link.has("map")) lab.set({ map: "both" });
 }
 
 /** @param {Lab} lab */
 export async function open(lab) {
-  if (!lab.frame) return;
+  if (!lab.snapshot) return;
   if (lab.tool && lab.tool === tool) return lab.useTool(null);
-  if (canDraw(lab.frame)) {
+  if (canDraw(lab.snapshot)) {
     begin(lab);
     await track(Promise.resolve());
     return tool?.bar.querySelector("button")?.focus();
@@ -57,7 +57,7 @@ export async function open(lab) {
     h(
       "p",
       {},
-      lab.frame.imported
+      lab.snapshot.imported
         ? "An imported model is not trained again."
         : "Drawing needs data with exactly two numeric features.",
       " Draw on one of these:",

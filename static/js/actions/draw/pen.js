@@ -6,7 +6,7 @@ const REACH = 0.07;
 /** In pixels. A finger never lands quite still. */
 const TAP = 4;
 
-/** @param {Frame} frame @param {Value[]} point */
+/** @param {Snapshot} snapshot @param {Value[]} point */
 function nearestRow({ dataset: { rows, features }, x_feature: x, y_feature: y }, point) {
   let [nearest, least] = [0, REACH];
   for (const { id, values } of rows) {
@@ -23,8 +23,8 @@ function nearestRow({ dataset: { rows, features }, x_feature: x, y_feature: y },
 /** @param {Lab} lab @param {() => number} chosenTarget NaN if there is none */
 export function createPen(lab, chosenTarget) {
   const edits = createEdits(lab);
-  /** `mode` is the letter that starts a step, and `before` the frame before the last edit. */
-  const state = { mode: "a", remark: "", before: /** @type {Frame | null} */ (null) };
+  /** `mode` is the letter that starts a step, and `before` the snapshot before the last edit. */
+  const state = { mode: "a", remark: "", before: /** @type {Snapshot | null} */ (null) };
   /** Places the point in hand. @type {((point: Value[], live?: boolean) => void) | null} */
   let held = null;
   /** Where the pointer went down, until it strays from there. @type {MapSpot | null} */
@@ -36,7 +36,7 @@ export function createPen(lab, chosenTarget) {
   function inTurn(act) {
     queue = queue.then(act).then(() => lab.refresh());
   }
-  const isCurrent = () => edits.now() === (lab.frameLink.get("edits") ?? "");
+  const isCurrent = () => edits.now() === (lab.snapshotLink.get("edits") ?? "");
   function letGo() {
     [held, state.remark] = [null, ""];
   }
@@ -53,24 +53,24 @@ export function createPen(lab, chosenTarget) {
    */
   async function press(point, id) {
     const { mode } = state;
-    // A deletion renumbers the rows, so one is only picked from a frame that has every edit.
+    // A deletion renumbers the rows, so one is only picked from a snapshot that has every edit.
     if (mode !== "a" && !isCurrent() && !lab.problem)
       await new Promise((resolve) => (resume = () => resolve(null)));
-    const { frame } = lab;
+    const { snapshot } = lab;
     letGo();
-    if (!frame || lab.problem) return;
-    const row = mode === "a" ? frame.dataset.n_rows + 1 : (id ?? nearestRow(frame, point));
+    if (!snapshot || lab.problem) return;
+    const row = mode === "a" ? snapshot.dataset.n_rows + 1 : (id ?? nearestRow(snapshot, point));
     const target = "at".includes(mode) ? chosenTarget() : 0;
     if (!row) state.remark = "There is no point near there.";
     if (!row || Number.isNaN(target)) return;
     const write = edits.begin(isCurrent() && mode !== "d" ? row : null);
-    state.before = frame;
+    state.before = snapshot;
     if (mode === "d") return write(`d${row}`);
     if (mode === "t") return write(`t${row},${target}`);
     held = ([x, y], live) => {
       state.remark = x === null || y === null ? "A point needs both of its values." : "";
       // The first point brings a second map, which would move this one from under the pointer.
-      if (!state.remark && (frame.n_trees || !live))
+      if (!state.remark && (snapshot.n_trees || !live))
         write(mode === "a" ? `a${x},${y},${target}` : `m${row},${x},${y}`, live);
     };
     if (mode === "a") return;
@@ -121,7 +121,7 @@ export function createPen(lab, chosenTarget) {
     interrupt: (act) =>
       inTurn(() => {
         letGo();
-        state.before = lab.frame;
+        state.before = lab.snapshot;
         act();
       }),
   };

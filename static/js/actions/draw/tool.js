@@ -3,7 +3,7 @@ import { button, fill, h, setAttributes, setText, show, watcher } from "../../ui
 import { segmentedField, selectField } from "../../ui/fields.js";
 import { fineStep, plural, snap } from "../../ui/format.js";
 import { classGlyph } from "../../ui/theme.js";
-import { lurchText } from "./lurch.js";
+import { mapChangeText } from "./map-change.js";
 import { createPen } from "./pen.js";
 
 /** @type {Record<string, [label: string, hint: string]>} */
@@ -49,7 +49,7 @@ export function createTool(lab) {
     apply(point, id);
   }
   function stop() {
-    bar.closest("[data-piece]")?.querySelector("button")?.focus();
+    bar.closest("[data-panel]")?.querySelector("button")?.focus();
     interrupt(() => lab.useTool(null));
   }
   const bar = h(
@@ -103,16 +103,16 @@ export function createTool(lab) {
     return fill(targets, field.element);
   }
   const [datasetChanged, mapsChanged] = [watcher(), watcher()];
-  let lurch = "";
+  let mapChange = "";
 
   return {
     ...input,
     bar,
-    /** @param {Frame} frame */
-    update(frame) {
-      const [{ dataset }, { mode, before, remark }] = [frame, state];
+    /** @param {Snapshot} snapshot */
+    update(snapshot) {
+      const [{ dataset }, { mode, before, remark }] = [snapshot, state];
       if (datasetChanged(dataset.id)) offerTargets(dataset);
-      if (mapsChanged(before, frame)) lurch = lurchText(before, frame);
+      if (mapsChanged(before, snapshot)) mapChange = mapChangeText(before, snapshot);
       modes.set(mode);
       targets.inert = "md".includes(mode);
       boxes.forEach((one, at) => {
@@ -124,7 +124,7 @@ export function createTool(lab) {
       setText(submit, `${MODES[mode][0]} point`);
       for (const one of [undo, clear]) setAttributes(one, { "aria-disabled": !edits.now() });
       setAttributes(redo, { "aria-disabled": !edits.canRedo() });
-      setText(status, remark || `${plural(dataset.n_rows, "row")}. ${lurch || MODES[mode][1]}`);
+      setText(status, remark || `${plural(dataset.n_rows, "row")}. ${mapChange || MODES[mode][1]}`);
     },
   };
 }

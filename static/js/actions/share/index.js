@@ -36,13 +36,15 @@ const addressOf = (page, link) =>
   new URL(page + (link.size ? `?${link}`.replaceAll("%2C", ",") : ""), location.href).href;
 
 /** The controls that this model has, by name, with their labels. @param {Lab} lab */
-function applicableControls({ table, frame }) {
+function applicableControls({ table, snapshot }) {
   const labelOf = (/** @type {string} */ name) => {
     const setting = table.find((row) => row.name === name);
-    if (name === "axes" && (frame?.dataset.features.length ?? 0) <= 2) return "";
+    if (name === "axes" && (snapshot?.dataset.features.length ?? 0) <= 2) return "";
     return (
       LABELS[name] ??
-      (frame && name in frame.settings && (setting?.labels[frame.method] ?? setting?.label))
+      (snapshot &&
+        name in snapshot.settings &&
+        (setting?.labels[snapshot.method] ?? setting?.label))
     );
   };
   return controlNames(table)
@@ -116,7 +118,7 @@ export function open(lab) {
   }
 
   function writeSnippet() {
-    const title = `Forest Lab: ${lab.frame?.dataset.title ?? "a random forest"}`;
+    const title = `Forest Lab: ${lab.snapshot?.dataset.title ?? "a random forest"}`;
     const frame = h("iframe", {
       src: address,
       title,
@@ -148,7 +150,7 @@ export function open(lab) {
   const dialog = openDialog(
     "Share",
     labField.element,
-    lab.frame?.dataset.uploaded &&
+    lab.snapshot?.dataset.uploaded &&
       h("p", { class: "note" }, "Anyone who has one of these links can see your upload."),
     h("h3", {}, "Embed it in a page"),
     h(

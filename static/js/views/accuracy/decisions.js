@@ -11,7 +11,7 @@ import { linkShare, marked } from "../shared.js";
 /** @param {Lab} lab @param {string} path */
 const asking =
   (lab, path) =>
-  (/** @type {Frame} */ { dataset }) => {
+  (/** @type {Snapshot} */ { dataset }) => {
     const positive = lab.integer("positive") ?? Infinity;
     return {
       path,
@@ -28,16 +28,16 @@ const basis = ({ on, n_unscored: unscored, notes }, rows) =>
     ...notes,
   ].join(" ");
 
-/** @param {Frame} frame @param {number} positive @param {Outcome} outcome */
+/** @param {Snapshot} snapshot @param {number} positive @param {Outcome} outcome */
 function outcomeTable(
-  frame,
+  snapshot,
   positive,
   { hits, misses, false_alarms: alarms, correct_rejections: rest, precision, recall },
 ) {
   /** @param {number} amount @param {string} name @param {boolean} [wrong] */
   const cell = (amount, name, wrong) =>
     h("td", { class: wrong && "wrong" }, h("b", {}, count(amount)), name);
-  const other = frame.dataset.classes?.length === 2 ? marked(frame, 1 - positive) : "another";
+  const other = snapshot.dataset.classes?.length === 2 ? marked(snapshot, 1 - positive) : "another";
   const row = (/** @type {Child} */ name, /** @type {Child[]} */ ...cells) =>
     h("tr", {}, h("th", { scope: "row" }, "Is ", name), cells);
   return [
@@ -50,7 +50,7 @@ function outcomeTable(
         h("td"),
         ["Flagged", "Not flagged"].map((name) => h("th", { scope: "col" }, name)),
       ),
-      row(marked(frame, positive), cell(hits, "hits"), cell(misses, "misses", true)),
+      row(marked(snapshot, positive), cell(hits, "hits"), cell(misses, "misses", true)),
       row(other, cell(alarms, "false alarms", true), cell(rest, "rightly passed")),
     ),
     h(
@@ -70,7 +70,7 @@ function outcomeTable(
 
 /** @param {Lab} lab */
 export function createConfusion(lab) {
-  /** @type {{confusion: Confusion, frame: Frame} | undefined} */
+  /** @type {{confusion: Confusion, snapshot: Snapshot} | undefined} */
   let shown;
   const slider = sliderField({
     label: "Decision threshold",
@@ -97,56 +97,60 @@ export function createConfusion(lab) {
   const [classesChanged, changed] = [watcher(), watcher()];
   let select = selectField({ label: "", choices: [], onChange() {} });
 
-  lab.feed(element, asking(lab, "confusion"), (/** @type {Confusion} */ confusion, frame) => {
-    shown = { confusion, frame };
-    const classes = frame.dataset.classes ?? [];
-    if (classesChanged(JSON.stringify(classes))) {
-      const choices = classes.map((label, at) => ({ label, value: String(at) }));
-      select = selectField({
-        label: "Class to look for",
-        choices,
-        onChange: (positive) => lab.set({ positive }),
+  lab.subscribe(
+    element,
+    asking(lab, "confusion"),
+    (/** @type {Confusion} */ confusion, snapshot) => {
+      shown = { confusion, snapshot };
+      const classes = snapshot.dataset.classes ?? [];
+      if (classesChanged(JSON.stringify(classes))) {
+        const choices = classes.map((label, at) => ({ label, value: String(at) }));
+        select = selectField({
+          label: "Class to look for",
+          choices,
+          onChange: (positive) => lab.set({ positive }),
+        });
+        fill(chooser, select.element);
+      }
+      select.set(String(confusion.positive));
+      matrix.set({
+        columns: ["Is", ...classes.map((name) => `Said ${name}`)],
+        rows: confusion.matrix.map((row, at) => [marked(snapshot, at), ...row]),
       });
-      fill(chooser, select.element);
-    }
-    select.set(String(confusion.positive));
-    matrix.set({
-      columns: ["Is", ...classes.map((name) => `Said ${name}`)],
-      rows: confusion.matrix.map((row, at) => [marked(frame, at), ...row]),
-    });
-    fill(
-      matrixBox,
-      classes.length > 2 && [
-        h("p", { class: "note" }, "With no threshold, the leading class wins:"),
-        matrix.element,
-      ],
-    );
-    lab.refresh();
-  });
+      fill(
+        matrixBox,
+        classes.length > 2 && [
+          h("p", { class: "note" }, "With no threshold, the leading class wins:"),
+          matrix.element,
+        ],
+      );
+      lab.refresh();
+    },
+  );
   lab.listen(() => {
     const step = Math.round(100 * linkShare(lab, "threshold", 0.5));
     if (!shown || !changed(shown, step)) return;
-    const { confusion, frame } = shown;
+    const { confusion, snapshot } = shown;
     slider.set(step / 100);
-    const rule = `A row is flagged when its ${fractionName(frame)} for ${frame.dataset.classes?.[confusion.positive]} is above ${step}%.`;
+    const rule = `A row is flagged when its ${fractionName(snapshot)} for ${snapshot.dataset.classes?.[confusion.positive]} is above ${step}%.`;
     fill(
       counts,
-      outcomeTable(frame, confusion.positive, confusion.by_threshold[step]),
+      outcomeTable(snapshot, confusion.positive, confusion.by_threshold[step]),
       h("p", { class: "note" }, `${rule} ${basis(confusion, confusion.n_rows)}`),
     );
   });
   return element;
 }
 
-/** @param {Reliability} reply @param {Frame} frame @returns {ChartSpec} */
-function reliabilitySpec(reply, frame) {
+/** @param {Reliability} reply @param {Snapshot} snapshot @returns {ChartSpec} */
+function reliabilitySpec(reply, snapshot) {
   const { n_rows: sizes, predicted, observed, low, high, positive } = reply;
   const { accent, muted } = theme();
-  const { classes, target } = frame.dataset;
+  const { classes, target } = snapshot.dataset;
   const color = classes ? classColor(positive) : accent;
   const name = clip(String(classes?.[positive] ?? target), 20);
   const titles = classes
-    ? [`${capitalized(fractionName(frame))} for ${name}`, `Share that are ${name}`]
+    ? [`${capitalized(fractionName(snapshot))} for ${name}`, `Share that are ${name}`]
     : ["Mean prediction", `Mean ${name}`];
   const axis = (/** @type {number} */ at) => ({
     title: { text: escapeLabel(titles[at]) },
@@ -189,7 +193,7 @@ function reliabilitySpec(reply, frame) {
     layout: { showlegend: false, xaxis: axis(0), yaxis: axis(1) },
     summary: sentences([
       classes
-        ? `On the diagonal, ${fractionName(frame)} could be read as probability.`
+        ? `On the diagonal, ${fractionName(snapshot)} could be read as probability.`
         : "On the diagonal, predictions are right on average.",
       total > 0 &&
         `Where it is about ${text(predicted[worst])}, the observed ${classes ? "share" : "mean"} is ${text(observed[worst])}.`,
@@ -206,8 +210,8 @@ function reliabilitySpec(reply, frame) {
 /** @param {Lab} lab */
 export function createReliability(lab) {
   const chart = createChart("Reliability", 300);
-  lab.feed(chart.element, asking(lab, "reliability"), (reply, frame) =>
-    chart.draw(() => reliabilitySpec(reply, frame)),
+  lab.subscribe(chart.element, asking(lab, "reliability"), (reply, snapshot) =>
+    chart.draw(() => reliabilitySpec(reply, snapshot)),
   );
   return chart.element;
 }

@@ -14,25 +14,25 @@ const MOST_TREES = 12;
 function createVotes(lab) {
   const table = createTable("Out-of-bag votes", 15);
   const element = h("section", {}, h("h3", {}, "Out-of-bag votes"), table.element);
-  lab.feed(
+  lab.subscribe(
     element,
     () => ({ path: "sample", params: lab.modelParams({ max_trees: MOST_TREES }) }),
-    (/** @type {Sample} */ { trees, rows, draws, votes }, frame) => {
-      const each = frame.n_trees <= MOST_TREES;
+    (/** @type {Sample} */ { trees, rows, draws, votes }, snapshot) => {
+      const each = snapshot.n_trees <= MOST_TREES;
       const names = each
         ? trees.map((tree) => `Tree ${tree}`)
-        : (frame.dataset.classes ?? []).map((name) => `Votes for ${name}`);
+        : (snapshot.dataset.classes ?? []).map((name) => `Votes for ${name}`);
       const drew = () => h("span", { class: "note" }, "drew it");
       table.set({
         columns: ["Row", "Is", "Out-of-bag prediction", ...names],
         rows: rows.map(({ id, target, prediction, vote_counts: counts }, row) => [
           String(id),
-          marked(frame, target),
+          marked(snapshot, target),
           prediction === null
             ? h("i", {}, "none: every tree drew it")
-            : h("b", {}, marked(frame, prediction)),
+            : h("b", {}, marked(snapshot, prediction)),
           ...(each
-            ? draws.map((times, tree) => (times[row] ? drew() : marked(frame, votes[tree][row])))
+            ? draws.map((times, tree) => (times[row] ? drew() : marked(snapshot, votes[tree][row])))
             : (counts ?? [])),
         ]),
       });
@@ -41,31 +41,31 @@ function createVotes(lab) {
   return element;
 }
 
-export const lede = () =>
+export const intro = () =>
   "Trust only scores on rows that the model has not seen: the training score flatters.";
 
-const noHeldOut = (/** @type {Frame} */ frame) =>
-  !frame.dataset.n_test_rows &&
-  !mayHaveBootstrap(frame) &&
+const noHeldOut = (/** @type {Snapshot} */ snapshot) =>
+  !snapshot.dataset.n_test_rows &&
+  !mayHaveBootstrap(snapshot) &&
   "This needs test rows or out-of-bag rows, and there are neither.";
-const noTraining = (/** @type {Frame} */ frame) =>
-  frame.imported && "Cross-validation trains afresh, which an imported model cannot.";
+const noTraining = (/** @type {Snapshot} */ snapshot) =>
+  snapshot.imported && "Cross-validation trains afresh, which an imported model cannot.";
 
-/** A panel, or in its place the reason that it does not apply. @param {HTMLElement} panel @param {(frame: Frame) => unknown} whyNot */
-function guarded(panel, whyNot) {
-  const note = h("p", { class: "lede unavailable" });
+/** A section, or in its place the reason that it does not apply. @param {HTMLElement} section @param {(snapshot: Snapshot) => unknown} whyNot */
+function guarded(section, whyNot) {
+  const note = h("p", { class: "intro unavailable" });
   return {
-    element: h("div", {}, note, panel),
-    update(/** @type {Frame} */ frame) {
-      const reason = whyNot(frame);
+    element: h("div", {}, note, section),
+    update(/** @type {Snapshot} */ snapshot) {
+      const reason = whyNot(snapshot);
       setText(note, `${reason || ""}`);
       show(note, reason);
-      show(panel, !reason);
+      show(section, !reason);
     },
   };
 }
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const curve = createCurve(lab);
   const checks = Object.entries({
@@ -77,29 +77,29 @@ export function mount(root, lab) {
       ),
     ],
     Decisions: [
-      guarded(createConfusion(lab), (frame) =>
-        frame.dataset.classes
-          ? noHeldOut(frame)
+      guarded(createConfusion(lab), (snapshot) =>
+        snapshot.dataset.classes
+          ? noHeldOut(snapshot)
           : "The target is a number, so there are no classes to confuse.",
       ),
       guarded(createReliability(lab), noHeldOut),
     ],
     Tuning: [guarded(createSweep(lab), noTraining)],
     Leak: [
-      guarded(createLeak(lab), (frame) =>
-        frame.dataset.has_groups
-          ? noTraining(frame)
+      guarded(createLeak(lab), (snapshot) =>
+        snapshot.dataset.has_groups
+          ? noTraining(snapshot)
           : "These rows share no scenes, so nothing leaks between them. Try the Robot runs dataset.",
       ),
     ],
-  }).map(([label, panels]) => ({
+  }).map(([label, sections]) => ({
     label,
-    panels,
+    sections,
     value: label.toLowerCase(),
     element: h(
       "div",
       { class: "grid" },
-      panels.map(({ element }) => element),
+      sections.map(({ element }) => element),
     ),
   }));
   const picker = segmentedField({
@@ -107,7 +107,7 @@ export function mount(root, lab) {
     choices: checks,
     onChange: (check) => lab.set({ check: check === "scores" ? null : check }),
   });
-  const [figures, verdict] = [h("p", { class: "headline" }), h("p")];
+  const [figures, conclusion] = [h("p", { class: "headline" }), h("p")];
   const larger =
     lab.isFree("dataset") &&
     button("Measure on XOR", () => lab.set({ dataset: "xor", model: null }));
@@ -121,37 +121,37 @@ export function mount(root, lab) {
   const tooFew = h(
     "div",
     { hidden: true },
-    h("div", { class: "bar story" }, verdict, larger),
+    h("div", { class: "bar story" }, conclusion, larger),
     votes,
   );
   fill(root, measured, tooFew);
 
-  lab.feed(
+  lab.subscribe(
     root,
     () => ({ path: "scores", params: lab.modelParams() }),
-    (/** @type {Scores} */ scores, frame) => {
+    (/** @type {Scores} */ scores, snapshot) => {
       show(measured, !scores.too_few_rows);
       show(tooFew, scores.too_few_rows);
       setText(
-        verdict,
-        `With only ${plural(frame.dataset.n_rows, "row")}, no score would say how good this model is. It takes a larger dataset.`,
+        conclusion,
+        `With only ${plural(snapshot.dataset.n_rows, "row")}, no score would say how good this model is. It takes a larger dataset.`,
       );
       if (!scores.too_few_rows) {
         fill(figures, headline(scores));
-        curve.draw(scores, frame);
+        curve.draw(scores, snapshot);
       }
       lab.refresh();
     },
   );
 
   return {
-    update(frame) {
+    update(snapshot) {
       const current = checks.find(({ value }) => value === lab.link.get("check")) ?? checks[0];
       picker.set(current.value);
-      show(votes, mayHaveBootstrap(frame));
+      show(votes, mayHaveBootstrap(snapshot));
       for (const check of checks) {
         show(check.element, check === current);
-        for (const panel of check.panels) panel.update(frame);
+        for (const section of check.sections) section.update(snapshot);
       }
     },
   };

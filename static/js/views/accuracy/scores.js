@@ -25,8 +25,8 @@ export const headline = (scores) => [
   ),
 ];
 
-/** @param {Scores} scores @param {Frame} frame @returns {ChartSpec} */
-function curveSpec(scores, frame) {
+/** @param {Scores} scores @param {Snapshot} snapshot @returns {ChartSpec} */
+function curveSpec(scores, snapshot) {
   const { metric, curve, single_trees: single, oob_unscored: unscored } = scores;
   const { accent, ink, muted } = theme();
   const lines = {
@@ -36,7 +36,7 @@ function curveSpec(scores, frame) {
   };
   const x = curve.n_trees;
   const drawn = NAMES.filter(([key]) => curve[key]);
-  const unit = isBoosted(frame) ? "Rounds" : "Trees";
+  const unit = isBoosted(snapshot) ? "Rounds" : "Trees";
   const cloud = single && {
     name: "One tree",
     x,
@@ -65,7 +65,7 @@ function curveSpec(scores, frame) {
     summary: sentences([
       single &&
         x.length > 1 &&
-        `${judge === "test" ? "On the test rows" : "Out of bag"}, one tree averages ${scoreText(metric, single.mean)} and the ${modelName(frame)} scores ${scoreText(metric, scores[judge])}.`,
+        `${judge === "test" ? "On the test rows" : "Out of bag"}, one tree averages ${scoreText(metric, single.mean)} and the ${modelName(snapshot)} scores ${scoreText(metric, scores[judge])}.`,
       !single && "A boosted tree only corrects the others, so it has no score of its own.",
       unscored &&
         `Every tree drew ${plural(unscored, "row")}, which the out-of-bag score leaves out.`,
@@ -92,19 +92,19 @@ function curveSpec(scores, frame) {
 export function createCurve(lab) {
   const chart = createChart("Score by tree count", 300);
   chart.on("plotly_click", ({ points: [{ x }] }) =>
-    lab.set({ tree: (x - 1) * (lab.frame?.trees_per_round ?? 1) + 1 }),
+    lab.set({ tree: (x - 1) * (lab.snapshot?.trees_per_round ?? 1) + 1 }),
   );
   return {
     element: chart.element,
-    draw: (/** @type {Scores} */ scores, /** @type {Frame} */ frame) =>
-      chart.draw(() => curveSpec(scores, frame)),
+    draw: (/** @type {Scores} */ scores, /** @type {Snapshot} */ snapshot) =>
+      chart.draw(() => curveSpec(scores, snapshot)),
   };
 }
 
-/** @param {Mistakes} mistakes @param {Frame} frame @returns {ChartSpec} */
-function mistakesSpec({ rows, trees, errors, model_errors: whole, cumulative, thinned }, frame) {
+/** @param {Mistakes} mistakes @param {Snapshot} snapshot @returns {ChartSpec} */
+function mistakesSpec({ rows, trees, errors, model_errors: whole, cumulative, thinned }, snapshot) {
   const { accent, ink } = theme();
-  const { classes, n_test_rows: total } = frame.dataset;
+  const { classes, n_test_rows: total } = snapshot.dataset;
   const sizes = errors
     .flat()
     .map(Math.abs)
@@ -134,7 +134,7 @@ function mistakesSpec({ rows, trees, errors, model_errors: whole, cumulative, th
   };
   const wrong = whole.filter(Boolean).length;
   const outvoted = whole.filter((error, at) => !error && errors.some((each) => each[at])).length;
-  const name = modelName(frame);
+  const name = modelName(snapshot);
   return {
     traces: [
       { ...grid, ...colors(accent), y: trees, z: errors },
@@ -183,12 +183,12 @@ export function createMistakes(lab) {
   chart.on(
     "plotly_click",
     ({ points: [{ y }] }) =>
-      y > 0 && lab.set({ tree: (y - 1) * (lab.frame?.trees_per_round ?? 1) + 1 }),
+      y > 0 && lab.set({ tree: (y - 1) * (lab.snapshot?.trees_per_round ?? 1) + 1 }),
   );
-  lab.feed(
+  lab.subscribe(
     chart.element,
     () => ({ path: "mistakes", params: lab.modelParams() }),
-    (mistakes, frame) => chart.draw(() => mistakesSpec(mistakes, frame)),
+    (mistakes, snapshot) => chart.draw(() => mistakesSpec(mistakes, snapshot)),
   );
   return chart.element;
 }
@@ -278,7 +278,7 @@ export function createSweep(lab) {
   });
   const adopt = h("div");
   chart.area.before(h("div", { class: "pickers-row" }, picker.element, adopt, slow.element));
-  lab.feed(
+  lab.subscribe(
     chart.element,
     ({ dataset }) => {
       const sweep = swept(lab.link.get("sweep")).value;
@@ -354,7 +354,7 @@ function leakSpec({
 /** @param {Lab} lab */
 export function createLeak(lab) {
   const chart = createChart("Four estimates of one score", 260);
-  lab.feed(
+  lab.subscribe(
     chart.element,
     () => ({ path: "leak", params: lab.modelParams() }),
     (leak) => chart.draw(() => leakSpec(leak)),

@@ -7,7 +7,7 @@ import { createTable } from "../../ui/table.js";
 import { marked } from "../shared.js";
 
 /**
- * @typedef {{name: keyof typeof TITLES, settings: Record<string, any>, combine: Frame["combine"], n_trees: number,
+ * @typedef {{name: keyof typeof TITLES, settings: Record<string, any>, combine: Snapshot["combine"], n_trees: number,
  *   n_leaves: number, prediction: number, fraction: number | null, train: number | null,
  *   test: number | null, map: PackedMap}} Contender
  * @typedef {{metric: string, models: Contender[], notes: string[]}} Comparison
@@ -23,16 +23,16 @@ const TITLES = {
 const titleOf = (/** @type {Contender} */ { name, settings }) =>
   settings.method === "adaboost" ? "AdaBoost" : TITLES[name];
 
-export const lede = () =>
+export const intro = () =>
   "Four ways to use trees on the same rows: compare their edges, and judge them on test rows rather than training rows.";
 
-/** @param {Contender} model @param {Frame} frame */
-function answer({ name, prediction, fraction, combine }, frame) {
+/** @param {Contender} model @param {Snapshot} snapshot */
+function answer({ name, prediction, fraction, combine }, snapshot) {
   const strength =
     fraction !== null &&
     name !== "tree" &&
-    `, ${percent(fraction)} ${fractionName({ ...frame, combine })}`;
-  return ["At the query: ", h("b", {}, marked(frame, prediction)), strength];
+    `, ${percent(fraction)} ${fractionName({ ...snapshot, combine })}`;
+  return ["At the query: ", h("b", {}, marked(snapshot, prediction)), strength];
 }
 
 /** @param {Comparison} reply @param {Dataset} dataset @returns {TableData} */
@@ -60,7 +60,7 @@ function scoreTable({ metric, models }, { features }) {
   };
 }
 
-/** @param {Comparison} reply @param {Frame} frame */
+/** @param {Comparison} reply @param {Snapshot} snapshot */
 function caption({ metric, models, notes }, { dataset, imported }) {
   const best = Math.max(...models.map(({ test }) => test ?? -Infinity));
   const leaders = models.filter(({ test }) => test === best).map(titleOf);
@@ -79,25 +79,25 @@ function caption({ metric, models, notes }, { dataset, imported }) {
   return sentences(facts);
 }
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
-  const panels = Object.values(TITLES).map((title) => {
-    const [heading, verdict] = [h("h3", {}, title), h("p", { class: "note" }, "\u00a0")];
+  const cards = Object.values(TITLES).map((title) => {
+    const [heading, conclusion] = [h("h3", {}, title), h("p", { class: "note" }, "\u00a0")];
     return {
       heading,
-      verdict,
-      ...createSmallMap(lab, `${title} map`, h("div", {}, heading, verdict)),
+      conclusion,
+      ...createSmallMap(lab, `${title} map`, h("div", {}, heading, conclusion)),
     };
   });
   const table = createTable("Scores by method");
-  const [slice, note] = [h("p", { class: "note" }), h("p", { class: "note round-note" })];
+  const [slice, note] = [h("p", { class: "note" }), h("p", { class: "note maps-note" })];
   const scores = h("div", {}, table.element, note);
   fill(
     root,
     h(
       "div",
       { class: "four-maps" },
-      panels.map(({ element }) => element),
+      cards.map(({ element }) => element),
     ),
     slice,
     scores,
@@ -105,45 +105,45 @@ export function mount(root, lab) {
 
   /**
    * Each part has its own request, so that a drag neither repaints nor rescores.
-   * @param {(frame: Frame) => Params} params
-   * @param {(reply: Comparison, frame: Frame) => void} onReply
+   * @param {(snapshot: Snapshot) => Params} params
+   * @param {(reply: Comparison, snapshot: Snapshot) => void} onReply
    */
   const supply = (params, onReply, errors = h("div")) =>
-    lab.feed(
+    lab.subscribe(
       errors,
-      (frame) =>
+      (snapshot) =>
         root.closest("[hidden]")
           ? null
-          : { path: "compare", params: lab.modelParams(params(frame)) },
+          : { path: "compare", params: lab.modelParams(params(snapshot)) },
       onReply,
     );
 
   // The three fail for the same reasons, and one message is enough.
   supply(
-    (frame) => ({ part: "map", ...sliceParams(frame) }),
-    ({ models }, frame) => {
-      panels.forEach(({ element }, at) => show(element, models[at]));
+    (snapshot) => ({ part: "map", ...sliceParams(snapshot) }),
+    ({ models }, snapshot) => {
+      cards.forEach(({ element }, at) => show(element, models[at]));
       models.forEach((model, at) => {
-        setText(panels[at].heading, titleOf(model));
-        panels[at].draw({
-          dataset: frame.dataset,
+        setText(cards[at].heading, titleOf(model));
+        cards[at].draw({
+          dataset: snapshot.dataset,
           map: model.map,
-          weights: smallMarks(frame.dataset),
+          weights: smallMarks(snapshot.dataset),
         });
       });
-      setText(slice, sliceNote(frame));
+      setText(slice, sliceNote(snapshot));
     },
   );
   supply(
     ({ point }) => ({ part: "prediction", point }),
-    ({ models }, frame) =>
-      models.forEach((model, at) => fill(panels[at].verdict, answer(model, frame))),
+    ({ models }, snapshot) =>
+      models.forEach((model, at) => fill(cards[at].conclusion, answer(model, snapshot))),
   );
   supply(
     () => ({ part: "scores" }),
-    (reply, frame) => {
-      table.set(scoreTable(reply, frame.dataset));
-      setText(note, caption(reply, frame));
+    (reply, snapshot) => {
+      table.set(scoreTable(reply, snapshot.dataset));
+      setText(note, caption(reply, snapshot));
     },
     /** @type {HTMLDivElement} */ (root),
   );

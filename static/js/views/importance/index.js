@@ -184,11 +184,15 @@ function createRoots(lab) {
       }),
     }));
   }
-  lab.feed(chart.element, () => ({ path: "importance/roots", params: lab.modelParams() }), draw);
+  lab.subscribe(
+    chart.element,
+    () => ({ path: "importance/roots", params: lab.modelParams() }),
+    draw,
+  );
   return chart.element;
 }
 
-export const lede = () =>
+export const intro = () =>
   "Both measures describe this fitted model, not causes: add a column that says nothing new, and see which one is misled.";
 
 /** @param {Lab} lab */
@@ -207,8 +211,8 @@ function createAdder(lab) {
   );
   return {
     element,
-    update(/** @type {Frame} */ frame) {
-      show(element, !frame.imported && lab.isFree("add_column"));
+    update(/** @type {Snapshot} */ snapshot) {
+      show(element, !snapshot.imported && lab.isFree("add_column"));
       for (const one of buttons)
         setAttributes(one, { "aria-disabled": added().length >= MOST_ADDED });
       setAttributes(remove, { "aria-disabled": !added().length });
@@ -216,10 +220,13 @@ function createAdder(lab) {
   };
 }
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const [adder, bars, roots] = [createAdder(lab), createBars(), createRoots(lab)];
-  const [rows, verdict] = [h("div", { class: "note" }), h("p", { role: "status", class: "story" })];
+  const [rows, conclusion] = [
+    h("div", { class: "note" }),
+    h("p", { role: "status", class: "story" }),
+  ];
   const repeats = sliderField({
     label: "Shuffles",
     help: "How often each column is shuffled.",
@@ -235,12 +242,12 @@ export function mount(root, lab) {
   fill(
     root,
     h("div", { class: "bar" }, adder.element, scoring),
-    verdict,
+    conclusion,
     h("div", { class: "grid" }, bars.elements),
     roots,
   );
 
-  /** A choice in the link can outlive the setting that made it possible. @param {Frame} frame */
+  /** A choice in the link can outlive the setting that made it possible. @param {Snapshot} snapshot */
   function want({ settings, imported }) {
     const asked = lab.link.get("scored_on");
     const scoredOn = asked === "oob" && !imported && !settings.bootstrap ? null : asked;
@@ -250,7 +257,7 @@ export function mount(root, lab) {
     };
   }
 
-  lab.feed(root, want, (/** @type {Importance} */ reply) => {
+  lab.subscribe(root, want, (/** @type {Importance} */ reply) => {
     if (rows.dataset.choices !== `${reply.can_score_on}`) {
       rows.dataset.choices = `${reply.can_score_on}`;
       choice = segmentedField({
@@ -262,7 +269,7 @@ export function mount(root, lab) {
     }
     choice.set(reply.scored_on);
     repeats.set(reply.repeats);
-    setText(verdict, reply.captions.added);
+    setText(conclusion, reply.captions.added);
     bars.draw(reply);
   });
   return adder;

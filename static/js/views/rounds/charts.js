@@ -25,31 +25,31 @@ const rule = (x, line) => ({
  * @template Reply
  * @param {string} title
  * @param {[HTMLElement, Lab, import("./index.js").Scrubber]} view
- * @param {(frame: Frame) => Wanted} want
- * @param {(reply: Reply, frame: Frame, round: number) => ChartSpec} describe
+ * @param {(snapshot: Snapshot) => Wanted} want
+ * @param {(reply: Reply, snapshot: Snapshot, round: number) => ChartSpec} describe
  */
 function createRoundChart(title, [root, lab, { place, go }], want, describe) {
   const chart = createChart(title, 270);
   const changed = watcher();
-  /** @type {[Reply, Frame] | undefined} */
+  /** @type {[Reply, Snapshot] | undefined} */
   let shown;
 
   function update() {
     const { round } = place();
     if (!shown || !changed(shown, round)) return;
-    const [reply, frame] = shown;
+    const [reply, snapshot] = shown;
     chart.draw(() => {
-      const { layout, ...spec } = describe(reply, frame, round);
+      const { layout, ...spec } = describe(reply, snapshot, round);
       const shapes = [rule(round, { color: theme().ink, width: 1 }), ...(layout?.shapes ?? [])];
       return { ...spec, layout: { ...layout, shapes, hovermode: "x" } };
     });
   }
   chart.on("plotly_click", ({ points: [{ x, data }] }) => !data.xaxis && x >= 1 && go(x));
-  lab.feed(
+  lab.subscribe(
     root,
-    (frame) => (isBoosted(frame) ? want(frame) : null),
-    (reply, frame) => {
-      shown = [reply, frame];
+    (snapshot) => (isBoosted(snapshot) ? want(snapshot) : null),
+    (reply, snapshot) => {
+      shown = [reply, snapshot];
       update();
     },
   );
@@ -61,10 +61,10 @@ const MOST_BARS = 200;
 
 /**
  * @typedef {{for_class: number | null, against_class: number | null, start: number, steps: number[],
- *   totals: number[], decision: Verdict}} Waterfall
+ *   totals: number[], decision: Prediction}} Waterfall
  */
 
-/** What the totals are. @param {Waterfall} reply @param {Frame} frame */
+/** What the totals are. @param {Waterfall} reply @param {Snapshot} snapshot */
 function totalName(
   { for_class: favoured, against_class: other },
   { dataset: { classes, target }, method },
@@ -76,15 +76,15 @@ function totalName(
     : `log odds of ${classes[favoured]}`;
 }
 
-/** What the last total means for a class. @param {Waterfall} reply @param {Frame} frame */
+/** What the last total means for a class. @param {Waterfall} reply @param {Snapshot} snapshot */
 function outcome(
   { decision: { vote_fractions: shares, prediction }, for_class: favoured, against_class: other },
-  frame,
+  snapshot,
 ) {
   if (!shares || favoured === null) return "";
-  const label = targetLabel(frame, prediction);
+  const label = targetLabel(snapshot, prediction);
   if (other !== null)
-    return `, so ${label} wins with a ${fractionName(frame)} of ${percent(shares[prediction])}`;
+    return `, so ${label} wins with a ${fractionName(snapshot)} of ${percent(shares[prediction])}`;
   const winner =
     favoured === prediction
       ? "which wins"
@@ -92,15 +92,15 @@ function outcome(
   return `. Set against the other classes’, that is a score of ${percent(shares[favoured])}, ${winner}`;
 }
 
-/** @param {Waterfall} reply @param {Frame} frame @param {number} asked @returns {ChartSpec} */
-function drawWaterfall(reply, frame, asked) {
+/** @param {Waterfall} reply @param {Snapshot} snapshot @param {number} asked @returns {ChartSpec} */
+function drawWaterfall(reply, snapshot, asked) {
   const { start, steps, totals, for_class: favoured, against_class: other } = reply;
   const { muted, ink, accent } = theme();
   const round = Math.min(asked, steps.length);
   const [rounds, path, name] = [
     counting(steps.length),
     [start, ...totals],
-    totalName(reply, frame),
+    totalName(reply, snapshot),
   ];
   const [up, down] = [
     classColor(favoured ?? 1),
@@ -150,7 +150,7 @@ function drawWaterfall(reply, frame, asked) {
     },
     summary:
       `The ${name} starts at ${number(start, 3)}. Round ${round} adds ${signed(steps[round - 1], 3)}, making ${number(path[round], 3)}. ` +
-      `It ends at ${number(path[steps.length], 3)}${outcome(reply, frame)}.`,
+      `It ends at ${number(path[steps.length], 3)}${outcome(reply, snapshot)}.`,
     table: () => ({
       columns: ["Round", "Adds", name],
       rows: path.map((total, at) => [at, steps[at - 1] ?? "start", total]),
@@ -176,7 +176,7 @@ export const createWaterfall = (root, lab, scrubber) =>
  *   early_stopping: {best_round: number, n_rows: number, validation: number[]} | null}} Losses
  */
 
-/** @param {Losses} reply @param {Frame} frame */
+/** @param {Losses} reply @param {Snapshot} snapshot */
 function summarise(
   { loss, train, test, forest, early_stopping: stop, n_rounds: rounds },
   { imported },
@@ -199,8 +199,8 @@ function summarise(
   return sentences(facts);
 }
 
-/** @param {Losses} reply @param {Frame} frame @returns {ChartSpec} */
-function drawLosses(reply, frame) {
+/** @param {Losses} reply @param {Snapshot} snapshot @returns {ChartSpec} */
+function drawLosses(reply, snapshot) {
   const { train, test, forest, early_stopping: stop, n_rounds: rounds, loss } = reply;
   const { muted, accent, ink } = theme();
   const [trainLine, testLine, heldLine] = [
@@ -272,7 +272,7 @@ function drawLosses(reply, frame) {
           ]
         : [],
     },
-    summary: summarise(reply, frame),
+    summary: summarise(reply, snapshot),
     table: () => ({
       columns: ["Round", ...traces.map(({ name }) => name)],
       rows: counting(Math.max(...traces.map(({ y }) => y.length))).map((round) => [
@@ -286,7 +286,7 @@ function drawLosses(reply, frame) {
 /** @param {HTMLElement} root @param {Lab} lab @param {import("./index.js").Scrubber} scrubber */
 export function createLosses(root, lab, scrubber) {
   const isBeside = () =>
-    (lab.link.get("beside") ?? `${lab.frame?.dataset.id === "outliers"}`) === "true";
+    (lab.link.get("beside") ?? `${lab.snapshot?.dataset.id === "outliers"}`) === "true";
   const beside = switchField({
     label: "Forest beside it",
     onChange: (on) => lab.set({ beside: on }),
@@ -297,11 +297,11 @@ export function createLosses(root, lab, scrubber) {
     "Loss by round",
     [root, lab, scrubber],
     () => ({ path: "rounds", params: lab.modelParams({ forest: isBeside() }) }),
-    (/** @type {Losses} */ reply, frame) => {
+    (/** @type {Losses} */ reply, snapshot) => {
       best = reply.early_stopping?.best_round ?? 0;
       setText(jump, `Go to round ${best}, the early stop`);
       show(jump, best);
-      return drawLosses(reply, frame);
+      return drawLosses(reply, snapshot);
     },
   );
   chart.element.append(h("div", { class: "bar" }, jump, beside.element));

@@ -5,7 +5,7 @@ import { selectField, sliderField } from "../../ui/fields.js";
 import { clamp } from "../../ui/format.js";
 import { playButton } from "../../ui/player.js";
 import { createLosses, createWaterfall } from "./charts.js";
-import { createPanels } from "./panels.js";
+import { createRoundMaps } from "./maps.js";
 
 /**
  * Where the scrubber stands. `column` is the class of the picked tree, where a round has one for each.
@@ -13,20 +13,20 @@ import { createPanels } from "./panels.js";
  * @typedef {{place(): Place, go(round: number, live?: boolean): void}} Scrubber
  */
 
-/** @param {Frame} frame */
-export function lede(frame) {
-  if (!isBoosted(frame))
+/** @param {Snapshot} snapshot */
+export function intro(snapshot) {
+  if (!isBoosted(snapshot))
     return "Only boosting has rounds. Other methods grow each tree without regard to the rest.";
-  if (frame.method === "adaboost")
+  if (snapshot.method === "adaboost")
     return "Watch the rows that a tree gets wrong grow heavier, until a later tree has to get them right.";
   return "Watch the residuals shrink: each tree is fitted to what the model so far gets wrong, and a share of it is added.";
 }
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   /** @returns {Place} */
   function place() {
-    const { n_trees: trees = 1, trees_per_round: perRound = 1 } = lab.frame ?? {};
+    const { n_trees: trees = 1, trees_per_round: perRound = 1 } = lab.snapshot ?? {};
     const index = clamp(lab.integer("tree") ?? 1, 1, trees) - 1;
     return {
       round: Math.floor(index / perRound) + 1,
@@ -36,19 +36,19 @@ export function mount(root, lab) {
   }
   /** @param {number} round */
   function go(round, live = false, column = place().column) {
-    lab.set({ tree: (round - 1) * (lab.frame?.trees_per_round ?? 1) + (column ?? 0) + 1 }, live);
+    lab.set({ tree: (round - 1) * (lab.snapshot?.trees_per_round ?? 1) + (column ?? 0) + 1 }, live);
   }
 
   const [body, fields] = [h("div"), h("div", { class: "round-fields" })];
   const [waterfall, losses] = [createWaterfall, createLosses].map((create) =>
     create(body, lab, { place, go }),
   );
-  const panels = createPanels(body, lab, place);
+  const maps = createRoundMaps(body, lab, place);
   const play = playButton({
     current: () => place().round,
     last: () => place().rounds,
     onStep: go,
-    isWaiting: () => lab.isWaiting() || panels.feed.isWaiting(),
+    isWaiting: () => lab.isWaiting() || maps.subscription.isWaiting(),
   });
 
   function showFailure() {
@@ -67,7 +67,7 @@ export function mount(root, lab) {
   fill(
     body,
     h("div", { class: "round-bar" }, !lab.isHidden("play") && play, fields, failure()),
-    panels.element,
+    maps.element,
     h("div", { class: "grid" }, waterfall.element, losses.element),
   );
   fill(root, offer, body);
@@ -79,13 +79,13 @@ export function mount(root, lab) {
   let classes;
 
   return {
-    update(frame) {
-      show(offer, !isBoosted(frame));
-      show(start, lab.isFree("method") && frame.dataset.methods.includes("gradient_boosting"));
-      show(body, isBoosted(frame));
+    update(snapshot) {
+      show(offer, !isBoosted(snapshot));
+      show(start, lab.isFree("method") && snapshot.dataset.methods.includes("gradient_boosting"));
+      show(body, isBoosted(snapshot));
       if (body.hidden) return;
       const { round, rounds, column } = place();
-      if (rebuilt(rounds, column !== null && frame.dataset)) {
+      if (rebuilt(rounds, column !== null && snapshot.dataset)) {
         slider = sliderField({
           label: "Round",
           minimum: 1,
@@ -95,7 +95,10 @@ export function mount(root, lab) {
         });
         classes = selectField({
           label: "Tree for class",
-          choices: (frame.dataset.classes ?? []).map((label, at) => ({ value: String(at), label })),
+          choices: (snapshot.dataset.classes ?? []).map((label, at) => ({
+            value: String(at),
+            label,
+          })),
           onChange: (to) => go(place().round, false, Number(to)),
         });
         fill(fields, slider.element, column !== null && classes.element);

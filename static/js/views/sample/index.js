@@ -115,8 +115,8 @@ function leftOutSpec(
   };
 }
 
-/** @param {Frame} frame @param {BaggedRow} row */
-function verdict(frame, { id, target, n_trees: trees, prediction, vote_counts: counts }) {
+/** @param {Snapshot} snapshot @param {BaggedRow} row */
+function conclusion(snapshot, { id, target, n_trees: trees, prediction, vote_counts: counts }) {
   if (prediction === null)
     return h(
       "p",
@@ -124,35 +124,35 @@ function verdict(frame, { id, target, n_trees: trees, prediction, vote_counts: c
       `Every tree drew row ${count(id)}, so it has no out-of-bag prediction and is left out of the score.`,
     );
   const tally = counts?.map(
-    (votes, at) => votes > 0 && h("span", {}, marked(frame, at), `: ${plural(votes, "vote")}`),
+    (votes, at) => votes > 0 && h("span", {}, marked(snapshot, at), `: ${plural(votes, "vote")}`),
   );
   const how =
-    { shares: "Their mean leaf shares give ", mean: "Their mean is " }[String(frame.combine)] ??
+    { shares: "Their mean leaf shares give ", mean: "Their mean is " }[String(snapshot.combine)] ??
     "Their vote gives ";
   const tied =
-    frame.combine === "vote" &&
+    snapshot.combine === "vote" &&
     counts?.some((votes, at) => at !== prediction && votes === counts[prediction]);
   return [
     h(
       "p",
       {},
-      `Row ${count(id)} was left out by ${count(trees)} of ${plural(frame.n_trees, "tree")}. ${how}`,
-      h("b", {}, marked(frame, prediction)),
+      `Row ${count(id)} was left out by ${count(trees)} of ${plural(snapshot.n_trees, "tree")}. ${how}`,
+      h("b", {}, marked(snapshot, prediction)),
       tied && " (a tie goes to the first class)",
       `. Its true ${counts ? "class" : "value"} is `,
-      h("b", {}, marked(frame, target)),
+      h("b", {}, marked(snapshot, target)),
       ".",
     ),
     h("p", { class: "legend" }, tally),
   ];
 }
 
-/** @param {Lab} lab @param {(frame: Frame) => number | null} pickedRow */
+/** @param {Lab} lab @param {(snapshot: Snapshot) => number | null} pickedRow */
 function createRowPanel(lab, pickedRow) {
   const box = pickBox(
     "Row",
     1,
-    () => lab.frame?.dataset.n_rows,
+    () => lab.snapshot?.dataset.n_rows,
     (row) => lab.set({ row }),
   );
   const body = h("div", { class: "bagged" });
@@ -163,17 +163,17 @@ function createRowPanel(lab, pickedRow) {
     body,
   );
 
-  lab.feed(
+  lab.subscribe(
     element,
-    (frame) => {
-      const row = pickedRow(frame);
+    (snapshot) => {
+      const row = pickedRow(snapshot);
       return row ? { path: `sample/rows/${row}`, params: lab.modelParams() } : null;
     },
-    (/** @type {BaggedRow & {trees: number[], votes: number[]}} */ row, frame) => {
+    (/** @type {BaggedRow & {trees: number[], votes: number[]}} */ row, snapshot) => {
       /** @param {number} tree @param {number} at */
       function chip(tree, at) {
-        const says = `${tree}: ${voteLabel(frame, row.votes[at])}`;
-        const label = frame.dataset.classes ? [classGlyph(row.votes[at]), tree] : says;
+        const says = `${tree}: ${voteLabel(snapshot, row.votes[at])}`;
+        const label = snapshot.dataset.classes ? [classGlyph(row.votes[at]), tree] : says;
         return button(label, () => lab.set({ tree }), {
           class: "chip",
           "aria-label": `Tree ${says}`,
@@ -182,7 +182,7 @@ function createRowPanel(lab, pickedRow) {
       box.set(row.id);
       fill(
         body,
-        verdict(frame, row),
+        conclusion(snapshot, row),
         row.n_trees > 0 &&
           chipList("Each of those trees, with what it says", "votes", row.trees, chip),
       );
@@ -191,11 +191,11 @@ function createRowPanel(lab, pickedRow) {
   return { element };
 }
 
-export const lede = () =>
+export const intro = () =>
   "Each tree draws some rows twice and misses others. The trees that missed a row can judge it as if it were new.";
 
-export const unavailable = (/** @type {Frame} */ frame) =>
-  mayHaveBootstrap(frame) ? null : noBootstrapPhrase(frame);
+export const unavailable = (/** @type {Snapshot} */ snapshot) =>
+  mayHaveBootstrap(snapshot) ? null : noBootstrapPhrase(snapshot);
 
 /** A page of trees or rows, which turns to whichever is picked. @param {string} noun @param {number} size @param {Lab} lab */
 function createWindow(noun, size, lab) {
@@ -219,7 +219,7 @@ function createWindow(noun, size, lab) {
   };
 }
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const [draws, leftOut] = [
     createChart("Draws of each row by each tree", 280),
@@ -231,7 +231,7 @@ export function mount(root, lab) {
   ];
   /** @type {Sample | undefined} */
   let shown;
-  /** The picked row, or else one that some tree left out. @param {Frame} frame */
+  /** The picked row, or else one that some tree left out. @param {Snapshot} snapshot */
   function pickedRow({ dataset }) {
     const row = lab.integer("row") || (shown && (shown.rows.find((one) => one.n_trees)?.id ?? 1));
     return row ? Math.min(row, dataset.n_rows) : null;
@@ -241,30 +241,30 @@ export function mount(root, lab) {
   draws.area.after(h("div", { class: "pagers" }, trees.element, rows.element));
   fill(root, draws.element, h("div", { class: "grid" }, panel.element, leftOut.element));
 
-  lab.feed(
+  lab.subscribe(
     root,
-    (frame) => {
+    (snapshot) => {
       const window = {
-        first_tree: trees.first(frame.picked, frame.n_trees),
+        first_tree: trees.first(snapshot.picked, snapshot.n_trees),
         max_trees: trees.size,
-        first_row: rows.first(lab.integer("row") ?? 1, frame.dataset.n_rows),
+        first_row: rows.first(lab.integer("row") ?? 1, snapshot.dataset.n_rows),
         max_rows: rows.size,
       };
       return { path: "sample", params: lab.modelParams(window) };
     },
-    (/** @type {Sample} */ sample, frame) => {
+    (/** @type {Sample} */ sample, snapshot) => {
       shown = sample;
-      leftOut.draw(() => leftOutSpec(sample.left_out, frame.dataset.n_rows));
+      leftOut.draw(() => leftOutSpec(sample.left_out, snapshot.dataset.n_rows));
       lab.refresh();
     },
   );
 
   const changed = watcher();
   return {
-    update(frame) {
-      const [row, sample] = [pickedRow(frame), shown];
-      if (sample && changed(sample, row, frame.picked))
-        draws.draw(() => drawsSpec(sample, frame.picked, row));
+    update(snapshot) {
+      const [row, sample] = [pickedRow(snapshot), shown];
+      if (sample && changed(sample, row, snapshot.picked))
+        draws.draw(() => drawsSpec(sample, snapshot.picked, row));
     },
   };
 }

@@ -96,11 +96,11 @@ export function createGains(onMove) {
   setAttributes(chart.area, { onpointerdown: drag, onpointermove: drag, onpointerup: drag });
   chart.area.after(box.element);
 
-  /** @param {Frame} frame @param {Splits} splits @param {number} at @param {number} threshold */
-  function draw(frame, splits, at, threshold) {
+  /** @param {Snapshot} snapshot @param {Splits} splits @param {number} at @param {number} threshold */
+  function draw(snapshot, splits, at, threshold) {
     const cuts = splits.features[at];
     const { gains, allowed, categories, best } = cuts;
-    const { features, classes, target } = frame.dataset;
+    const { features, classes, target } = snapshot.dataset;
     [feature, thresholds] = [at, cuts.thresholds];
     const spots = [...cuts.values.filter((value) => value !== null), ...thresholds];
     const [low, high] = spots.length ? [Math.min(...spots), Math.max(...spots)] : [0, 0];
@@ -128,7 +128,7 @@ export function createGains(onMove) {
         splits.criterion === "gini" && classes
           ? { ...ticks(classes.length > 6 ? [] : classes, 9), range: [-0.6, classes.length - 0.4] }
           : {
-              title: { text: treesAdd(frame) ? "Residual" : escapeLabel(clip(target, 12)) },
+              title: { text: treesAdd(snapshot) ? "Residual" : escapeLabel(clip(target, 12)) },
               nticks: 4,
             };
       const across = {

@@ -15,8 +15,8 @@ import { createGains } from "./gains.js";
 
 const MOST_CLASSES = 4;
 
-/** @param {Frame} frame @param {string} title @param {SplitSide} side */
-function card(frame, title, side) {
+/** @param {Snapshot} snapshot @param {string} title @param {SplitSide} side */
+function card(snapshot, title, side) {
   const { class_counts: counts, weight, impurity } = side;
   const present = [...(counts ?? []).entries()]
     .filter(([, amount]) => amount)
@@ -27,15 +27,15 @@ function card(frame, title, side) {
   const mix = counts
     ? [
         listed.map(([at, amount]) =>
-          h("span", {}, classGlyph(at), `${frame.dataset.classes?.[at]}: ${number(amount)}`),
+          h("span", {}, classGlyph(at), `${snapshot.dataset.classes?.[at]}: ${number(amount)}`),
         ),
         more > 0 && `and ${more} more`,
       ]
-    : `Mean ${treesAdd(frame) ? "residual " : ""}${number(side.mean)}`;
+    : `Mean ${treesAdd(snapshot) ? "residual " : ""}${number(side.mean)}`;
   const working = counts
     ? `Gini = 1${squares}${more ? " − …" : ""} = `
     : "Mean squared distance from it = ";
-  const weighed = frame.combine === "weighted_vote" ? `, weighing ${number(weight)}` : "";
+  const weighed = snapshot.combine === "weighted_vote" ? `, weighing ${number(weight)}` : "";
   return h(
     "div",
     {},
@@ -47,8 +47,8 @@ function card(frame, title, side) {
   );
 }
 
-/** @param {Frame} frame @param {Trial} trial */
-function arithmetic(frame, { whole, left, right, gain, allowed, rule }) {
+/** @param {Snapshot} snapshot @param {Trial} trial */
+function arithmetic(snapshot, { whole, left, right, gain, allowed, rule }) {
   const term = (/** @type {SplitSide} */ side) =>
     `${number(side.weight)}/${number(whole.weight)} × ${number(side.impurity)}`;
   const problem = left.rows && right.rows ? "a side is under the leaf size" : "a side is empty";
@@ -57,9 +57,9 @@ function arithmetic(frame, { whole, left, right, gain, allowed, rule }) {
     h(
       "div",
       { class: "cards" },
-      card(frame, "Before", whole),
-      card(frame, "Yes: left", left),
-      card(frame, "No: right", right),
+      card(snapshot, "Before", whole),
+      card(snapshot, "Yes: left", left),
+      card(snapshot, "No: right", right),
     ),
     h(
       "p",
@@ -99,7 +99,7 @@ function createFeatureList(onPick) {
   const table = createTable("Features by their best gain", 10);
   return {
     element: h("section", { class: "features" }, h("h3", {}, "Every feature"), table.element),
-    /** @param {Frame} frame @param {Splits} splits @param {number} picked */
+    /** @param {Snapshot} snapshot @param {Splits} splits @param {number} picked */
     draw({ dataset }, splits, picked) {
       const gain = (/** @type {FeatureGains} */ { best }) => best?.gain ?? 0;
       const ranked = splits.features.toSorted((a, b) => gain(b) - gain(a));
@@ -126,24 +126,24 @@ function createFeatureList(onPick) {
   };
 }
 
-export const lede = (/** @type {Frame} */ frame) =>
-  drawsCandidates(frame) || frame.imported
+export const intro = (/** @type {Snapshot} */ snapshot) =>
+  drawsCandidates(snapshot) || snapshot.imported
     ? "A node takes the highest peak among its candidate features, even when another feature has a higher one."
     : "A node tries every threshold of every feature, and takes the highest peak.";
 
-/** @param {Frame} frame @param {Splits} splits */
-function story(frame, { tree, node, winner, best, excluded, notes }) {
+/** @param {Snapshot} snapshot @param {Splits} splits */
+function story(snapshot, { tree, node, winner, best, excluded, notes }) {
   const cut = (/** @type {Cut} */ { rule, gain }) => [
     h("b", {}, ruleText(rule)),
     `, with a gain of ${number(gain)}`,
   ];
-  const isAlone = frame.method === "tree" && !drawsCandidates(frame);
+  const isAlone = snapshot.method === "tree" && !drawsCandidates(snapshot);
   const drew =
     !isAlone &&
     node.candidates?.length !== 0 &&
-    ` ${capitalized(candidatesPhrase(frame, node.candidates))}.`;
+    ` ${capitalized(candidatesPhrase(snapshot, node.candidates))}.`;
   return [
-    `${frame.method === "tree" ? "Node" : `${treeName(frame, tree)}, node`} ${node.node}: ${sizePhrase(node)}.`,
+    `${snapshot.method === "tree" ? "Node" : `${treeName(snapshot, tree)}, node`} ${node.node}: ${sizePhrase(node)}.`,
     drew,
     winner
       ? [" It asks ", cut(winner), "."]
@@ -154,11 +154,11 @@ function story(frame, { tree, node, winner, best, excluded, notes }) {
   ];
 }
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
-  /** @type {{splits: Splits, frame: Frame} | undefined} */
+  /** @type {{splits: Splits, snapshot: Snapshot} | undefined} */
   let shown;
-  /** The root stands in for a node that this tree lacks. @param {Frame} frame */
+  /** The root stands in for a node that this tree lacks. @param {Snapshot} snapshot */
   const pickedNode = ({ tree }) =>
     Number(lab.integer("node")) < (tree?.n_nodes ?? 0) ? Number(lab.integer("node")) : 0;
   const goTo = (/** @type {number | null} */ node) => lab.set({ node, cut: null });
@@ -210,16 +210,16 @@ export function mount(root, lab) {
     body,
   );
 
-  lab.feed(
+  lab.subscribe(
     root,
-    (frame) => {
-      const cuts = clamp(Math.round(6000 / frame.dataset.features.length), 12, 400);
-      const path = `trees/${frame.picked}/nodes/${pickedNode(frame)}/splits`;
-      return frame.tree ? { path, params: lab.modelParams({ max_cuts: cuts }) } : null;
+    (snapshot) => {
+      const cuts = clamp(Math.round(6000 / snapshot.dataset.features.length), 12, 400);
+      const path = `trees/${snapshot.picked}/nodes/${pickedNode(snapshot)}/splits`;
+      return snapshot.tree ? { path, params: lab.modelParams({ max_cuts: cuts }) } : null;
     },
-    (/** @type {Splits} */ splits, frame) => {
-      shown = { splits, frame };
-      fill(words, story(frame, splits));
+    (/** @type {Splits} */ splits, snapshot) => {
+      shown = { splits, snapshot };
+      fill(words, story(snapshot, splits));
       steps.forEach((step, at) =>
         setAttributes(step, { "aria-disabled": splits.node[ways[at]] === null }),
       );
@@ -227,12 +227,12 @@ export function mount(root, lab) {
       lab.refresh();
     },
   );
-  lab.feed(
+  lab.subscribe(
     sums,
-    (frame) => {
+    (snapshot) => {
       // A cut means nothing until the gains of this very node and model have come.
       const current =
-        shown && JSON.stringify(shown.frame.settings) === JSON.stringify(frame.settings);
+        shown && JSON.stringify(shown.snapshot.settings) === JSON.stringify(snapshot.settings);
       if (!shown || !current) return null;
       const { tree, node } = shown.splits;
       const { feature, threshold } = chosen(shown.splits);
@@ -241,21 +241,21 @@ export function mount(root, lab) {
         params: lab.modelParams({ feature, threshold }),
       };
     },
-    (trial, frame) => fill(sums, arithmetic(frame, trial)),
+    (trial, snapshot) => fill(sums, arithmetic(snapshot, trial)),
   );
 
   const [featureChanged, cutChanged] = [watcher(), watcher()];
   return {
     needs: () => ["tree"],
-    update(frame) {
-      treeBox.update(frame);
-      nodeBox.set(pickedNode(frame));
+    update(snapshot) {
+      treeBox.update(snapshot);
+      nodeBox.set(pickedNode(snapshot));
       if (!shown) return;
       const { splits } = shown;
       const { feature, threshold } = chosen(splits);
-      if (featureChanged(splits, feature)) list.draw(shown.frame, splits, feature);
+      if (featureChanged(splits, feature)) list.draw(shown.snapshot, splits, feature);
       if (cutChanged(splits, feature, threshold))
-        gains.draw(shown.frame, splits, feature, threshold);
+        gains.draw(shown.snapshot, splits, feature, threshold);
     },
   };
 }

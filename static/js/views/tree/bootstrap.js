@@ -27,14 +27,14 @@ export function createBootstrap(lab) {
     );
   }
 
-  /** @param {Frame} frame @param {Tree} tree */
+  /** @param {Snapshot} snapshot @param {Tree} tree */
   function describe(
-    frame,
+    snapshot,
     { bootstrap_ids: drawn, oob_ids: omitted, n_draws: draws, n_oob: left },
   ) {
-    if (!drawn || !omitted || left === null || !hasBootstrap(frame))
-      return h("p", {}, noBootstrapPhrase(frame));
-    const rows = frame.dataset.n_rows;
+    if (!drawn || !omitted || left === null || !hasBootstrap(snapshot))
+      return h("p", {}, noBootstrapPhrase(snapshot));
+    const rows = snapshot.dataset.n_rows;
     const onMap = () => {
       lab.set({ map: "both" });
       document.querySelector(".maps")?.scrollIntoView({ block: "nearest" });
@@ -59,17 +59,17 @@ export function createBootstrap(lab) {
 
   return {
     element,
-    /** @param {Frame} frame @param {Tree} tree */
-    update(frame, tree) {
+    /** @param {Snapshot} snapshot @param {Tree} tree */
+    update(snapshot, tree) {
       if (treeChanged(tree))
         fill(
           element,
           h(
             "h3",
             {},
-            `What ${frame.method === "tree" ? "the tree" : `tree ${tree.tree}`} was grown on`,
+            `What ${snapshot.method === "tree" ? "the tree" : `tree ${tree.tree}`} was grown on`,
           ),
-          describe(frame, tree),
+          describe(snapshot, tree),
         );
       if (rowChanged(tree, lab.integer("row"))) markRow();
     },

@@ -1,5 +1,5 @@
 // The picked tree as a diagram that folds, pans and takes the keyboard.
-import { feedBranches, knownNodes, splitsAbove } from "../../core/nodes.js";
+import { subscribeBranches, knownNodes, splitsAbove } from "../../core/nodes.js";
 import { voteLabel } from "../../core/wording.js";
 import { fill, h, setAttributes, watcher } from "../../ui/dom.js";
 import { drawingImage, figureFooter } from "../../ui/figure.js";
@@ -48,8 +48,8 @@ export function createDiagram(lab) {
   for (const leaving of ["pointerleave", "focusout"])
     pane.addEventListener(leaving, () => lab.hover(null));
 
-  // Nodes below those that came with the frame are fetched when their parent is opened.
-  feedBranches(
+  // Nodes below those that came with the snapshot are fetched when their parent is opened.
+  subscribeBranches(
     element,
     lab,
     6,
@@ -112,8 +112,8 @@ export function createDiagram(lab) {
     act();
   }
 
-  /** @param {Frame} frame @param {Tree} tree @param {TreePath} path */
-  function draw(frame, tree, path) {
+  /** @param {Snapshot} snapshot @param {Tree} tree @param {TreePath} path */
+  function draw(snapshot, tree, path) {
     const lit = new Set([...path.path.map(({ node }) => node), path.leaf.node]);
     const toPicked = new Set(
       splitsAbove(nodes, lab.integer("node") ?? 0).map(({ split }) => split.node),
@@ -126,7 +126,7 @@ export function createDiagram(lab) {
       toPicked.has(node) ||
       (lit.has(node) && depth < DEEPEST_UNFOLDED);
     order = layOut(nodes, (node) => folds.get(node.node) ?? opensItself(node));
-    fill(pane, drawTree(frame, order, lit));
+    fill(pane, drawTree(snapshot, order, lit));
     boxOf(focused)?.focus({ preventScroll: true });
     const folded =
       order.length < tree.n_nodes
@@ -140,7 +140,7 @@ export function createDiagram(lab) {
           node.node,
           node.parent,
           node.rule && ruleText(node.rule),
-          voteLabel(frame, node.vote),
+          voteLabel(snapshot, node.vote),
           node.draws,
           node.rows,
           node.impurity,
@@ -165,8 +165,8 @@ export function createDiagram(lab) {
 
   return {
     element,
-    /** @param {Frame} frame @param {Tree} tree @param {TreePath} path */
-    update(frame, tree, path) {
+    /** @param {Snapshot} snapshot @param {Tree} tree @param {TreePath} path */
+    update(snapshot, tree, path) {
       if (treeChanged(tree)) {
         folds.clear();
         // A folding tree keeps one height, so that the page holds still as the query moves.
@@ -178,7 +178,7 @@ export function createDiagram(lab) {
       const picked = lab.integer("node");
       const unseen = picked !== null && !boxOf(picked) && picked;
       if (shapeChanged(tree, path.leaf.node, edits, nodes.size, theme(), unseen))
-        draw(frame, tree, path);
+        draw(snapshot, tree, path);
       if (moved) requestAnimationFrame(showPath);
       if (!pickChanged(order, picked)) return;
       const entry = boxOf(picked) ?? boxOf(0);

@@ -10,11 +10,11 @@ const PADDING = 6;
 
 /** @typedef {import("./layout.js").Placed} Placed */
 
-/** @param {Frame} frame @param {TreeNode} node */
-const nodeText = (frame, node) =>
-  `${node.rule ? ruleText(node.rule) : `Leaf: ${votePhrase(frame, node.vote)}`}; ${sizePhrase(node)}${node.reason ? `. ${node.reason}` : ""}`;
+/** @param {Snapshot} snapshot @param {TreeNode} node */
+const nodeText = (snapshot, node) =>
+  `${node.rule ? ruleText(node.rule) : `Leaf: ${votePhrase(snapshot, node.vote)}`}; ${sizePhrase(node)}${node.reason ? `. ${node.reason}` : ""}`;
 
-/** A long rule loses letters from its feature's name first, so that its test stays true. @param {Frame} frame @param {TreeNode} node */
+/** A long rule loses letters from its feature's name first, so that its test stays true. @param {Snapshot} snapshot @param {TreeNode} node */
 function shortRule({ dataset }, { rule, feature }) {
   const { name } = dataset.features[feature ?? 0];
   if (!rule?.startsWith(name)) return clip(rule ?? "", 26);
@@ -42,16 +42,16 @@ function mixStrip(counts, width) {
 }
 
 /**
- * @param {Frame} frame
+ * @param {Snapshot} snapshot
  * @param {Placed[]} order
  * @param {Set<number>} lit the nodes on the query's path
  */
-export function drawTree(frame, order, lit) {
+export function drawTree(snapshot, order, lit) {
   const { ink, muted, panel, line, font } = theme();
-  const { classes, target_range: range } = frame.dataset;
-  const isClass = classes && !treesAdd(frame);
+  const { classes, target_range: range } = snapshot.dataset;
+  const isClass = classes && !treesAdd(snapshot);
   const titles = order.map(({ node }) =>
-    node.rule ? shortRule(frame, node) : clip(voteLabel(frame, node.vote), 20),
+    node.rule ? shortRule(snapshot, node) : clip(voteLabel(snapshot, node.vote), 20),
   );
   const width = Math.max(88, 18 + 6.6 * Math.max(...titles.map(({ length }) => length)));
   const reach = Math.max(...order.map(({ node }) => Math.abs(node.vote)));
@@ -63,7 +63,7 @@ export function drawTree(frame, order, lit) {
 
   /** @param {TreeNode} node */
   function leafColor({ vote }) {
-    if (treesAdd(frame)) return tint(signedColor(vote, reach), 0.5);
+    if (treesAdd(snapshot)) return tint(signedColor(vote, reach), 0.5);
     return range ? tint(valueColor(vote, range), 0.3) : tint(classColor(vote), 0.2);
   }
 
@@ -122,7 +122,7 @@ export function drawTree(frame, order, lit) {
         "aria-level": node.depth + 1,
         "aria-expanded": isLeaf ? null : children.length > 0,
       },
-      svg("title", {}, nodeText(frame, node), on && " (on the query’s path)"),
+      svg("title", {}, nodeText(snapshot, node), on && " (on the query’s path)"),
       svg("rect", {
         ...outline,
         class: "box",
@@ -143,7 +143,7 @@ export function drawTree(frame, order, lit) {
       svg(
         "text",
         { y: 28, fill: isLeaf ? ink : muted, "font-size": 10 },
-        plural(node.draws, hasBootstrap(frame) ? "draw" : "row"),
+        plural(node.draws, hasBootstrap(snapshot) ? "draw" : "row"),
       ),
       isClass && node.class_counts && mixStrip(node.class_counts, width),
       !isLeaf &&
@@ -177,7 +177,7 @@ export function drawTree(frame, order, lit) {
     {
       ...size,
       role: "tree",
-      "aria-label": `Tree ${frame.picked}`,
+      "aria-label": `Tree ${snapshot.picked}`,
       "font-family": font,
       "text-anchor": "middle",
       viewBox: `0 0 ${size.width} ${size.height}`,

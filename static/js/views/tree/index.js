@@ -16,39 +16,42 @@ import { createTreeBox } from "../shared.js";
 import { createBootstrap } from "./bootstrap.js";
 import { createDiagram } from "./diagram.js";
 
-export const lede = (/** @type {Frame} */ frame) =>
-  `${frame.method === "tree" ? "The tree" : treeName(frame, frame.picked)} asks one question at a time. The bold path is the query’s; pick a node to see its region on the map.`;
+export const intro = (/** @type {Snapshot} */ snapshot) =>
+  `${snapshot.method === "tree" ? "The tree" : treeName(snapshot, snapshot.picked)} asks one question at a time. The bold path is the query’s; pick a node to see its region on the map.`;
 
-/** @param {Frame} frame @param {TreeNode} leaf */
-function leafItem(frame, leaf) {
-  const { classes } = frame.dataset;
+/** @param {Snapshot} snapshot @param {TreeNode} leaf */
+function leafItem(snapshot, leaf) {
+  const { classes } = snapshot.dataset;
   return h(
     "li",
     { class: "leaf" },
     h(
       "b",
       {},
-      classes && !treesAdd(frame) && classGlyph(leaf.vote),
-      `The leaf ${votePhrase(frame, leaf.vote)}`,
+      classes && !treesAdd(snapshot) && classGlyph(leaf.vote),
+      `The leaf ${votePhrase(snapshot, leaf.vote)}`,
     ),
-    h("span", {}, `${sizePhrase(leaf)}${mixPhrase(frame, leaf)}. ${leaf.reason ?? ""}`),
+    h("span", {}, `${sizePhrase(leaf)}${mixPhrase(snapshot, leaf)}. ${leaf.reason ?? ""}`),
   );
 }
 
-/** @param {Frame} frame @param {Step} step */
-function stepItem(frame, { text, branch, candidates }) {
+/** @param {Snapshot} snapshot @param {Step} step */
+function stepItem(snapshot, { text, branch, candidates }) {
   const drew =
-    candidates && drawsCandidates(frame) && ` ${capitalized(candidatesPhrase(frame, candidates))}.`;
+    candidates &&
+    drawsCandidates(snapshot) &&
+    ` ${capitalized(candidatesPhrase(snapshot, candidates))}.`;
   return h("li", {}, h("b", {}, ruleText(text)), h("span", {}, `Go ${branch}.`, drew));
 }
 
-/** What holds of every step is said once. @param {Frame} frame @param {Step | undefined} step */
-function candidatesNote(frame, step) {
-  if (!step || frame.method === "tree" || (step.candidates && drawsCandidates(frame))) return "";
-  return `${capitalized(candidatesPhrase(frame, step.candidates))}.`;
+/** What holds of every step is said once. @param {Snapshot} snapshot @param {Step | undefined} step */
+function candidatesNote(snapshot, step) {
+  if (!step || snapshot.method === "tree" || (step.candidates && drawsCandidates(snapshot)))
+    return "";
+  return `${capitalized(candidatesPhrase(snapshot, step.candidates))}.`;
 }
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const [diagram, bootstrap] = [createDiagram(lab), createBootstrap(lab)];
   const steps = h("ol", { class: "steps", tabindex: 0, "aria-label": "The query’s path" });
@@ -65,19 +68,19 @@ export function mount(root, lab) {
 
   return {
     needs: () => ["tree", "path"],
-    update(frame) {
-      const { tree, path } = frame;
+    update(snapshot) {
+      const { tree, path } = snapshot;
       if (!tree || !path) return;
-      diagram.update(frame, tree, path);
-      bootstrap.update(frame, tree);
-      picker.update(frame);
+      diagram.update(snapshot, tree, path);
+      bootstrap.update(snapshot, tree);
+      picker.update(snapshot);
       if (!changed(path)) return;
-      setText(note, candidatesNote(frame, path.path[0]));
+      setText(note, candidatesNote(snapshot, path.path[0]));
       const leaf = knownNodes(tree).get(path.leaf.node);
       fill(
         steps,
-        path.path.map((step) => stepItem(frame, step)),
-        leaf && leafItem(frame, leaf),
+        path.path.map((step) => stepItem(snapshot, step)),
+        leaf && leafItem(snapshot, leaf),
       );
     },
   };

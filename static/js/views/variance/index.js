@@ -47,10 +47,10 @@ function createFormula(lab) {
   chart.area.before(slider.element);
   const changed = watcher();
 
-  /** @param {Frame} frame */
-  function update(frame) {
+  /** @param {Snapshot} snapshot */
+  function update(snapshot) {
     const rho = linkShare(lab, "rho", 0.3);
-    const trees = frame.method === "forest" ? Math.min(frame.n_trees, 1000) : 100;
+    const trees = snapshot.method === "forest" ? Math.min(snapshot.n_trees, 1000) : 100;
     if (!changed(rho, trees)) return;
     slider.set(rho);
     chart.draw(() => {
@@ -195,7 +195,7 @@ function createMeasured(lab) {
   );
   charts[0].element.append(borrow);
 
-  /** @param {Frame} frame */
+  /** @param {Snapshot} snapshot */
   function update({ settings }) {
     const [reply, forest] = [latest, latest?.forests[settings.max_features - 1]];
     if (!reply || !forest || !changed(forest)) return;
@@ -208,17 +208,17 @@ function createMeasured(lab) {
     path: "variance",
     params: lab.modelParams({ n_trees: null, max_features: null }),
   });
-  lab.feed(charts[0].element, want, (reply) => {
+  lab.subscribe(charts[0].element, want, (reply) => {
     latest = reply;
     lab.refresh();
   });
   return { elements: charts.map(({ element }) => element), update };
 }
 
-export const lede = () =>
+export const intro = () =>
   "Averaging removes only the variance that trees do not share: more trees bring it down to ρσ², and no further.";
 
-/** Why a part cannot be measured, and a way to where it can. @param {Frame} frame @returns {[string, string, Params] | null} */
+/** Why a part cannot be measured, and a way to where it can. @param {Snapshot} snapshot @returns {[string, string, Params] | null} */
 function obstacle({ settings, method }) {
   if (!("data_seed" in settings)) {
     return [
@@ -245,7 +245,7 @@ function obstacle({ settings, method }) {
   ];
 }
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const [formula, measured, maps] = [createFormula(lab), createMeasured(lab), createErrorMaps(lab)];
   /** @type {Params} */
@@ -255,13 +255,13 @@ export function mount(root, lab) {
   fill(root, h("div", { class: "grid" }, formula.element, measured.elements, instead), maps);
 
   return {
-    update(frame) {
-      const found = obstacle(frame);
+    update(snapshot) {
+      const found = obstacle(snapshot);
       show(instead, found);
       for (const element of measured.elements) show(element, !found);
-      show(maps, "data_seed" in frame.settings && !frame.settings.edits);
-      formula.update(frame);
-      if (!found) return measured.update(frame);
+      show(maps, "data_seed" in snapshot.settings && !snapshot.settings.edits);
+      formula.update(snapshot);
+      if (!found) return measured.update(snapshot);
       setText(reason, found[0]);
       setText(way, found[1]);
       remedy = found[2];

@@ -15,7 +15,7 @@ const PARTS = /** @type {const} */ ([
 
 /** @param {Lab} lab */
 export function createErrorMaps(lab) {
-  const panels = PARTS.flatMap(([part, name]) =>
+  const cards = PARTS.flatMap(([part, name]) =>
     ["one tree", "the model"].map((who, at) => {
       const heading = h("p", { class: "note" }, name);
       return { part, name, at, heading, map: createSmallMap(lab, `${name} of ${who}`, heading) };
@@ -25,14 +25,14 @@ export function createErrorMaps(lab) {
   const maps = h(
     "div",
     { class: "four-maps" },
-    panels.map(({ map }) => map.element),
+    cards.map(({ map }) => map.element),
   );
   const element = h("div", {}, h("h3", {}, "Where the error comes from"), caption, maps);
 
-  /** @param {Errors} reply @param {Frame} frame */
+  /** @param {Errors} reply @param {Snapshot} snapshot */
   function draw({ models, caption: words }, { dataset, method }) {
     const unit = method === "forest" || method === "tree" ? "tree" : "round";
-    for (const { part, name, at, map, heading } of panels) {
+    for (const { part, name, at, map, heading } of cards) {
       const found = models[at]?.[part];
       show(map.element, found);
       if (!found) continue;
@@ -48,11 +48,11 @@ export function createErrorMaps(lab) {
     }
     setText(caption, words);
   }
-  lab.feed(
+  lab.subscribe(
     element,
-    (frame) => ({
+    (snapshot) => ({
       path: "variance/maps",
-      params: lab.modelParams({ ...sliceParams(frame), resolution: null }),
+      params: lab.modelParams({ ...sliceParams(snapshot), resolution: null }),
     }),
     draw,
   );

@@ -20,18 +20,18 @@ function shift(before, after, whose) {
   return is ? `${percent(sum / cells, 1)} of ${whose}` : `${whose} by ${number(sum / cells, 2)}`;
 }
 
-/** What else a map depends on. @param {Frame} frame */
-const setting = (frame) =>
+/** What else a map depends on. @param {Snapshot} snapshot */
+const setting = (snapshot) =>
   JSON.stringify([
-    { ...frame.settings, edits: undefined },
-    frame.picked,
-    frame.x_feature,
-    frame.y_feature,
-    frame.point.slice(2),
+    { ...snapshot.settings, edits: undefined },
+    snapshot.picked,
+    snapshot.x_feature,
+    snapshot.y_feature,
+    snapshot.point.slice(2),
   ]);
 
-/** Empty unless the frames differ by edits alone. @param {Frame | null} before @param {Frame} after */
-export function lurchText(before, after) {
+/** Empty unless the frames differ by edits alone. @param {Snapshot | null} before @param {Snapshot} after */
+export function mapChangeText(before, after) {
   if (
     !before ||
     before.settings.edits === after.settings.edits ||

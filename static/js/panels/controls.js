@@ -14,7 +14,7 @@ export function offered(lab, name, element) {
   return h("fieldset", { disabled: lab.isLocked(name), "data-control": name }, element);
 }
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const [query, axes] = [queryControls(lab), axisControls(lab)];
   const disagree = switchField({
@@ -41,18 +41,18 @@ export function mount(root, lab) {
   /** @type {Map<string, import("./settings.js").Control>} */
   const controls = new Map();
 
-  /** @param {Frame} frame @param {Setting[]} settings */
-  function build(frame, settings) {
+  /** @param {Snapshot} snapshot @param {Setting[]} settings */
+  function build(snapshot, settings) {
     const within = (/** @type {(setting: Setting) => boolean} */ belongs) =>
       settings.filter(belongs).map((setting) => {
-        const control = settingControl(lab, setting, frame);
+        const control = settingControl(lab, setting, snapshot);
         controls.set(setting.name, control);
         return offered(lab, setting.name, control.element);
       });
     controls.clear();
-    fill(heading, capitalized(modelName(frame)));
+    fill(heading, capitalized(modelName(snapshot)));
     const locked =
-      frame.imported &&
+      snapshot.imported &&
       h(
         "p",
         { class: "note" },
@@ -63,7 +63,7 @@ export function mount(root, lab) {
       within((setting) => setting.group === "model" && !setting.advanced),
       locked,
     );
-    const hatch = canDisagree(frame) && offered(lab, "disagree", disagree.element);
+    const hatch = canDisagree(snapshot) && offered(lab, "disagree", disagree.element);
     fill(
       advanced,
       within((setting) => setting.group === "model" && setting.advanced),
@@ -90,19 +90,26 @@ export function mount(root, lab) {
   }
 
   return {
-    update(frame) {
+    update(snapshot) {
       const settings = lab.table.filter((setting) => {
         const { name, control, kind, minimum } = setting;
-        const hasChoice = kind !== "integer" || maximumOf(setting, frame) > minimum;
-        return control && hasChoice && name in frame.settings && !IN_HEADER.includes(name);
+        const hasChoice = kind !== "integer" || maximumOf(setting, snapshot) > minimum;
+        return control && hasChoice && name in snapshot.settings && !IN_HEADER.includes(name);
       });
-      const shape = settings.map((setting) => [setting.name, maximumOf(setting, frame)]);
-      if (changed(`${shape}`, frame.method, canDisagree(frame), `${frame.dataset.seed_presets}`))
-        build(frame, settings);
+      const shape = settings.map((setting) => [setting.name, maximumOf(setting, snapshot)]);
+      if (
+        changed(
+          `${shape}`,
+          snapshot.method,
+          canDisagree(snapshot),
+          `${snapshot.dataset.seed_presets}`,
+        )
+      )
+        build(snapshot, settings);
       for (const [name, control] of controls) control.set(settingText(lab, name));
       disagree.set(lab.link.get("disagree") === "true");
-      query.update(frame);
-      axes.update(frame);
+      query.update(snapshot);
+      axes.update(snapshot);
     },
   };
 }

@@ -1,5 +1,5 @@
 // What the model says at the query, and a tally of its trees.
-import { NO_ROWS, modelName, targetLabel, treesAdd, verdictSentence } from "../core/wording.js";
+import { NO_ROWS, modelName, targetLabel, treesAdd, predictionSentence } from "../core/wording.js";
 import { sizedContext } from "../maps/raster.js";
 import { fill, h, setText, watcher } from "../ui/dom.js";
 import { count, percent, valueText } from "../ui/format.js";
@@ -14,17 +14,18 @@ function tallyGrid(trees) {
   return { rows, columns: Math.ceil(trees / rows) };
 }
 
-/** @param {HTMLCanvasElement} canvas @param {Frame} frame @param {number[]} votes */
-function paintTally(canvas, frame, votes) {
+/** @param {HTMLCanvasElement} canvas @param {Snapshot} snapshot @param {number[]} votes */
+function paintTally(canvas, snapshot, votes) {
   const { rows, columns } = tallyGrid(votes.length);
   const [width, height] = [TALLY.width / columns, TALLY.height / rows];
   const gap = Math.min(6, width / 5, height / 5);
   const reach = Math.max(...votes.map(Math.abs));
-  const range = frame.dataset.target_range;
+  const range = snapshot.dataset.target_range;
   const context = sizedContext(canvas, TALLY.width, TALLY.height);
   /** @param {number} vote */
   function colorOf(vote) {
-    if (treesAdd(frame)) return signedColor(Math.sign(vote) * (Math.abs(vote) + reach / 5), reach);
+    if (treesAdd(snapshot))
+      return signedColor(Math.sign(vote) * (Math.abs(vote) + reach / 5), reach);
     return range ? valueColor(vote, range) : classColor(vote);
   }
   // Filling a colour at a time is several times quicker than a tree at a time.
@@ -40,7 +41,7 @@ function paintTally(canvas, frame, votes) {
   }
 }
 
-/** A few classes keep their own order; of many, the leaders come first. @param {Frame} frame @param {Verdict} verdict */
+/** A few classes keep their own order; of many, the leaders come first. @param {Snapshot} snapshot @param {Prediction} verdict */
 function classShares(
   { dataset, combine, method },
   { vote_counts: counts, vote_fractions: fractions },
@@ -63,7 +64,7 @@ function classShares(
   ];
 }
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const where = h("h2", { class: "eyebrow" }, "At the query");
   const [decision, sentence] = [h("p", { class: "decision" }), h("p", { class: "sentence" })];
@@ -81,7 +82,7 @@ export function mount(root, lab) {
 
   /** @param {MouseEvent} event */
   function pick({ offsetX, offsetY }) {
-    const trees = lab.frame?.n_trees ?? 1;
+    const trees = lab.snapshot?.n_trees ?? 1;
     const { rows, columns } = tallyGrid(trees);
     const column = Math.floor((offsetX / tally.clientWidth) * columns);
     lab.set({
@@ -91,28 +92,28 @@ export function mount(root, lab) {
 
   return {
     needs: () => ["verdict"],
-    update(frame) {
-      const { verdict, dataset, point } = frame;
+    update(snapshot) {
+      const { verdict, dataset, point } = snapshot;
       if (!changed(verdict, theme())) return;
       if (!verdict) {
         for (const part of [decision, shares]) fill(part);
         setText(where, "At the query");
         setText(sentence, NO_ROWS);
-        return paintTally(tally, frame, []);
+        return paintTally(tally, snapshot, []);
       }
-      const label = targetLabel(frame, verdict.prediction);
+      const label = targetLabel(snapshot, verdict.prediction);
       const values = point.map(valueText).join(", ");
       const place =
         [`${dataset.features[0].name} = ${values}`, `(${values})`][point.length - 1] ?? "the query";
-      const why = verdictSentence(frame, verdict);
+      const why = predictionSentence(snapshot, verdict);
       setText(
         where,
-        `The ${modelName(frame)}’s ${dataset.classes ? "decision" : dataset.target} at ${place}`,
+        `The ${modelName(snapshot)}’s ${dataset.classes ? "decision" : dataset.target} at ${place}`,
       );
       fill(decision, dataset.classes && classGlyph(verdict.prediction), label);
       setText(sentence, why);
-      fill(shares, classShares(frame, verdict));
-      paintTally(tally, frame, verdict.votes);
+      fill(shares, classShares(snapshot, verdict));
+      paintTally(tally, snapshot, verdict.votes);
       // Spoken once a drag rests, rather than at every step of it.
       clearTimeout(timer);
       timer = setTimeout(() => setText(spoken, `${label}. ${why}`), 400);

@@ -5,7 +5,7 @@ import { fill, h, setAttributes, setText, show, watcher } from "../ui/dom.js";
 import { percent } from "../ui/format.js";
 import { problemBox } from "../ui/problem.js";
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const [label, figure, bar] = [
     h("span", { role: "status" }),
@@ -29,8 +29,8 @@ export function mount(root, lab) {
   /** @param {import("../core/api.js").ApiError} problem */
   function waysBack({ status, field }) {
     if (status === 0 || status >= 500) return { "Try again": lab.retry };
-    if (lab.frame && `${lab.frameLink}` !== `${lab.link}`)
-      return { "Undo that change": () => lab.go(lab.frameLink) };
+    if (lab.snapshot && `${lab.snapshotLink}` !== `${lab.link}`)
+      return { "Undo that change": () => lab.go(lab.snapshotLink) };
     const culprit = field !== null && lab.link.has(field);
     return {
       [`Drop “${field}”`]: culprit && (() => lab.go(withParams({ [field]: null }, lab.link))),

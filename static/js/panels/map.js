@@ -28,7 +28,7 @@ const BLANK = {
   level: { shape: [1, 1], bdata: "AA==" },
 };
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const [model, single] = [createMap("Model map"), createMap("Tree map")];
   const labels = { model: "Forest", tree: "Tree", both: "Side by side" };
@@ -54,28 +54,29 @@ export function mount(root, lab) {
   );
 
   // A single tree's map is the model's.
-  const hasChoice = () => lab.frame?.method !== "tree";
+  const hasChoice = () => lab.snapshot?.method !== "tree";
   function mode() {
     const asked = lab.link.get("map");
     return hasChoice() && (asked === "tree" || asked === "both") ? asked : "model";
   }
-  const hatching = () => lab.link.get("disagree") === "true" && lab.frame && canDisagree(lab.frame);
+  const hatching = () =>
+    lab.link.get("disagree") === "true" && lab.snapshot && canDisagree(lab.snapshot);
 
-  /** @param {Frame} frame */
-  function notes(frame) {
-    const { dataset } = frame;
+  /** @param {Snapshot} snapshot */
+  function notes(snapshot) {
+    const { dataset } = snapshot;
     const fixed = lab.tool || lab.isLocked("point");
-    const axes = [frame.x_feature, frame.y_feature ?? frame.x_feature];
+    const axes = [snapshot.x_feature, snapshot.y_feature ?? snapshot.x_feature];
     const unplaced = dataset.rows.filter(({ values }) =>
       axes.some((at) => values[at] === null),
     ).length;
     const facts = [
-      sliceNote(frame),
+      sliceNote(snapshot),
       dataset.thinned && `Showing ${count(dataset.rows.length)} of ${count(dataset.n_rows)} rows.`,
       unplaced && `Not drawn, for a missing value: ${plural(unplaced, "row")}.`,
-      mode() !== "model" && sampleNote(frame),
+      mode() !== "model" && sampleNote(snapshot),
     ];
-    return sentences(facts) || `${fixed ? "" : "Drag the query. "}${shadingNote(frame)}`;
+    return sentences(facts) || `${fixed ? "" : "Drag the query. "}${shadingNote(snapshot)}`;
   }
 
   return {
@@ -83,27 +84,29 @@ export function mount(root, lab) {
       /** @type {Part[]} */
       const parts = mode() === "tree" ? [] : ["map"];
       if (mode() !== "model") parts.push("tree_map", "tree");
-      if (lab.frame?.y_feature === null) parts.push("verdict", "path");
+      if (lab.snapshot?.y_feature === null) parts.push("verdict", "path");
       if (mode() !== "tree" && hatching()) parts.push("disagreement");
       return parts;
     },
-    update(frame) {
-      const { dataset, tree } = frame;
-      const [map, treeMap] = frame.n_trees ? [frame.map, tree && frame.tree_map] : [BLANK, BLANK];
+    update(snapshot) {
+      const { dataset, tree } = snapshot;
+      const [map, treeMap] = snapshot.n_trees
+        ? [snapshot.map, tree && snapshot.tree_map]
+        : [BLANK, BLANK];
       const [modelButton, treeButton] = modes.element.children;
-      const name = capitalized(modelName(frame));
+      const name = capitalized(modelName(snapshot));
       setText(modelButton, name.split(" ")[0]);
-      setText(treeButton, `Tree ${frame.picked}`);
-      [name, `Tree ${frame.picked}`].forEach((whose, at) =>
+      setText(treeButton, `Tree ${snapshot.picked}`);
+      [name, `Tree ${snapshot.picked}`].forEach((whose, at) =>
         setAttributes([model, single][at].area, { "data-name": whose }),
       );
       const titles = {
-        model: `The ${modelName(frame)}’s map`,
-        tree: `Tree ${frame.picked}’s map`,
-        both: `${name} and tree ${frame.picked}`,
+        model: `The ${modelName(snapshot)}’s map`,
+        tree: `Tree ${snapshot.picked}’s map`,
+        both: `${name} and tree ${snapshot.picked}`,
       };
       setText(heading, titles[mode()]);
-      setText(note, notes(frame));
+      setText(note, notes(snapshot));
       modes.set(mode());
       show(modes.element, hasChoice());
       setAttributes(root, { "data-mode": mode() });
@@ -111,12 +114,12 @@ export function mount(root, lab) {
       show(single.element, mode() !== "model");
       if (toolChanged(lab.tool)) fill(toolbar, lab.tool?.bar);
 
-      if (map) model.draw({ dataset, map, mask: hatching() ? frame.disagreement : undefined });
+      if (map) model.draw({ dataset, map, mask: hatching() ? snapshot.disagreement : undefined });
       if (treeMap)
-        single.draw({ dataset, map: treeMap, weights: tree?.draws, signed: treesAdd(frame) });
+        single.draw({ dataset, map: treeMap, weights: tree?.draws, signed: treesAdd(snapshot) });
       for (const shown of [map && model, treeMap && single]) {
-        const exact = shown === model ? frame.verdict?.prediction : frame.path?.vote;
-        shown?.markQuery(lab.point, `${lab.point}` === `${frame.point}` ? exact : undefined);
+        const exact = shown === model ? snapshot.verdict?.prediction : snapshot.path?.vote;
+        shown?.markQuery(lab.point, `${lab.point}` === `${snapshot.point}` ? exact : undefined);
         shown?.markRow(lab.integer("row"));
         shown?.markNode(tree && knownNodes(tree), lab.hoveredNode ?? lab.integer("node"));
       }

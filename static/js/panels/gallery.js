@@ -17,7 +17,7 @@ function createTile(onPick) {
   return { element, canvas, name, vote, spoken, changed: watcher() };
 }
 
-/** "6/6": the leaf's draws of one class out of all; or "×0.5", the tree's weight. @param {Verdict} verdict @param {number} at */
+/** "6/6": the leaf's draws of one class out of all; or "×0.5", the tree's weight. @param {Prediction} verdict @param {number} at */
 function leafFigure({ leaf_counts: counts, leaf_draws: draws, votes, tree_weights: weights }, at) {
   if (weights) return `×${number(weights[at], 2)}`;
   if (!counts) return "";
@@ -25,7 +25,7 @@ function leafFigure({ leaf_counts: counts, leaf_draws: draws, votes, tree_weight
   return `${count(Math.round(shown))}/${count(Math.round(draws[at]))}`;
 }
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   let first = 1;
   const tiles = Array.from({ length: GALLERY_PAGE }, (_, at) =>
@@ -47,10 +47,10 @@ export function mount(root, lab) {
     grid,
   );
 
-  /** @param {Frame} frame @param {NonNullable<Frame["thumbnails"]>} thumbnails */
-  function paintTiles(frame, thumbnails) {
-    const scale = scaleOf(frame.dataset, thumbnails, treesAdd(frame));
-    const isCurve = frame.y_feature === null && !thumbnails.winner;
+  /** @param {Snapshot} snapshot @param {NonNullable<Snapshot["thumbnails"]>} thumbnails */
+  function paintTiles(snapshot, thumbnails) {
+    const scale = scaleOf(snapshot.dataset, thumbnails, treesAdd(snapshot));
+    const isCurve = snapshot.y_feature === null && !thumbnails.winner;
     tiles.slice(0, thumbnails.count).forEach(({ canvas }, index) => {
       if (isCurve) paintCurve(canvas, thumbnails, scale, index);
       else paint(canvas, thumbnails, scale, { index });
@@ -58,10 +58,10 @@ export function mount(root, lab) {
     grid.classList.toggle("curves", isCurve);
   }
 
-  /** Every tile marks the query through the same two variables. @param {Frame} frame */
-  function markQuery(frame) {
-    [frame.x_feature, frame.y_feature].forEach((feature, at) => {
-      const axis = feature !== null && featureAxis(frame.dataset.features[feature]);
+  /** Every tile marks the query through the same two variables. @param {Snapshot} snapshot */
+  function markQuery(snapshot) {
+    [snapshot.x_feature, snapshot.y_feature].forEach((feature, at) => {
+      const axis = feature !== null && featureAxis(snapshot.dataset.features[feature]);
       const place = axis ? placeOf(axis, lab.point[feature]) : null;
       const share = axis && place !== null ? clamp(shareOf(axis, place), 0, 1) : 0.5;
       grid.style.setProperty(`--${"xy"[at]}`, `${100 * share}%`);
@@ -70,41 +70,42 @@ export function mount(root, lab) {
 
   return {
     needs: () => ["thumbnails", "verdict"],
-    update(frame) {
-      const { thumbnails, verdict, dataset } = frame;
-      for (const part of root.children) show(part, frame.n_trees);
+    update(snapshot) {
+      const { thumbnails, verdict, dataset } = snapshot;
+      for (const part of root.children) show(part, snapshot.n_trees);
       if (!thumbnails || !verdict) return;
       first = thumbnails.first;
-      if (mapsChanged(thumbnails, theme())) paintTiles(frame, thumbnails);
-      if (pointChanged(`${lab.point}`, thumbnails)) markQuery(frame);
-      setText(caption, galleryCaption(frame));
-      pager.set(first - 1, frame.n_trees);
+      if (mapsChanged(thumbnails, theme())) paintTiles(snapshot, thumbnails);
+      if (pointChanged(`${lab.point}`, thumbnails)) markQuery(snapshot);
+      setText(caption, galleryCaption(snapshot));
+      pager.set(first - 1, snapshot.n_trees);
       setAttributes(grid, {
-        "data-size": [1, 3, 6, 10, Infinity].findIndex((most) => frame.n_trees <= most),
+        "data-size": [1, 3, 6, 10, Infinity].findIndex((most) => snapshot.n_trees <= most),
       });
       tiles.forEach((tile, place) => {
         const tree = first + place;
-        const exists = place < thumbnails.count && tree <= frame.n_trees;
+        const exists = place < thumbnails.count && tree <= snapshot.n_trees;
         show(tile.element, exists);
         if (!exists) return;
-        setAttributes(tile.element, { "aria-pressed": tree === frame.picked });
+        setAttributes(tile.element, { "aria-pressed": tree === snapshot.picked });
         const vote = verdict.votes[tree - 1];
         const leaf = leafFigure(verdict, tree - 1);
-        const label = `${treeName(frame, tree)} ${votePhrase(frame, vote)}${leaf && `, ${verdict.tree_weights ? "weight" : "leaf"} ${leaf}`}`;
+        const label = `${treeName(snapshot, tree)} ${votePhrase(snapshot, vote)}${leaf && `, ${verdict.tree_weights ? "weight" : "leaf"} ${leaf}`}`;
         if (!tile.changed(label, verdict.n_leaves[tree - 1], dataset)) return;
         const title = `${label}. Leaves in all: ${count(verdict.n_leaves[tree - 1])}`;
-        const isClass = dataset.classes && !treesAdd(frame);
+        const isClass = dataset.classes && !treesAdd(snapshot);
         setAttributes(tile.element, { title });
         setText(tile.spoken, label);
         setText(tile.name, String(tree));
-        const scored = frame.trees_per_round > 1 && classGlyph((tree - 1) % frame.trees_per_round);
+        const scored =
+          snapshot.trees_per_round > 1 && classGlyph((tree - 1) % snapshot.trees_per_round);
         fill(
           tile.vote,
           isClass ? classGlyph(vote) : scored,
           h(
             "span",
             { class: isClass && leaf && "class-name" },
-            scored ? signed(vote, 2) : voteLabel(frame, vote),
+            scored ? signed(vote, 2) : voteLabel(snapshot, vote),
           ),
           leaf && h("span", {}, leaf),
         );

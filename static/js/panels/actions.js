@@ -15,7 +15,7 @@ const ACTIONS = [
   { label: "Share", load: () => import("../actions/share/index.js") },
 ];
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   /** @param {Action} action */
   const run = ({ label, load }) =>

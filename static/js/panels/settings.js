@@ -10,9 +10,9 @@ const NO_LIMIT = "none";
 
 /** A setting as the link would spell it. @param {Lab} lab @param {string} name */
 export const settingText = (lab, name) =>
-  lab.link.get(name) ?? String(lab.frame?.settings[name] ?? NO_LIMIT);
+  lab.link.get(name) ?? String(lab.snapshot?.settings[name] ?? NO_LIMIT);
 
-/** The dataset or an imported model can set a lower ceiling. @param {Setting} setting @param {Frame} frame */
+/** The dataset or an imported model can set a lower ceiling. @param {Setting} setting @param {Snapshot} snapshot */
 export function maximumOf({ name, maximum }, { dataset, imported }) {
   if (name === "max_features") return dataset.features.length;
   return name === "n_trees" && imported ? dataset.defaults.n_trees : maximum;
@@ -23,7 +23,7 @@ function growButton(lab) {
   const current = () => Number(settingText(lab, "n_trees"));
   return playButton({
     current,
-    last: () => (current() > 1 ? current() : lab.frame?.dataset.defaults.n_trees),
+    last: () => (current() > 1 ? current() : lab.snapshot?.dataset.defaults.n_trees),
     onStep: (trees, live) => lab.set({ n_trees: trees }, live),
     isWaiting: lab.isWaiting,
   });
@@ -46,7 +46,7 @@ function seedControl(lab, options, presets) {
   return {
     element: h("div", {}, field.element, row, note),
     set(text) {
-      if (presets.length && lab.frame) setText(note, seedNote(lab.frame));
+      if (presets.length && lab.snapshot) setText(note, seedNote(lab.snapshot));
       field.set(Number(text));
       buttons.forEach((one, at) =>
         setAttributes(one, { "aria-pressed": presets[at] === Number(text) }),
@@ -55,10 +55,10 @@ function seedControl(lab, options, presets) {
   };
 }
 
-/** @param {Lab} lab @param {Setting} setting @param {Frame} frame @returns {Control} */
-export function settingControl(lab, setting, frame) {
+/** @param {Lab} lab @param {Setting} setting @param {Snapshot} snapshot @returns {Control} */
+export function settingControl(lab, setting, snapshot) {
   const { name, kind, help, unlimited } = setting;
-  const label = setting.labels[frame.method] ?? setting.label;
+  const label = setting.labels[snapshot.method] ?? setting.label;
   const onChange = (/** @type {Scalar} */ value, live = false) =>
     lab.set({ [name]: value ?? NO_LIMIT }, live);
   if (kind === "choice") return selectField({ label, help, choices: setting.choices, onChange });
@@ -70,11 +70,11 @@ export function settingControl(lab, setting, frame) {
     ...setting,
     label,
     onChange,
-    maximum: maximumOf(setting, frame),
+    maximum: maximumOf(setting, snapshot),
     whole: kind === "integer",
   };
   if (name.endsWith("seed"))
-    return seedControl(lab, options, name === "seed" ? frame.dataset.seed_presets : []);
+    return seedControl(lab, options, name === "seed" ? snapshot.dataset.seed_presets : []);
   const extra = name === "n_trees" && !lab.isHidden("play") && growButton(lab);
   const { element, set } = sliderField({
     ...options,

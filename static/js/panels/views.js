@@ -20,17 +20,27 @@ let styled;
 
 /** @param {ViewEntry} entry @param {Lab} lab */
 function createView(entry, lab) {
-  const [lede, body] = [h("p", { class: "lede" }), h("div", { class: `view-${entry.id}` })];
-  const element = h("div", { id: uniqueId(), "aria-label": entry.title, hidden: true }, lede, body);
+  const [intro, body] = [h("p", { class: "intro" }), h("div", { class: `view view-${entry.id}` })];
+  const element = h(
+    "div",
+    { id: uniqueId(), "aria-label": entry.title, hidden: true },
+    intro,
+    body,
+  );
   /** @type {ViewModule | undefined} */
   let module;
-  /** @type {Piece | undefined} */
-  let piece;
+  /** @type {Panel | undefined} */
+  let panel;
   let asked = false;
 
   async function load() {
     try {
-      [module] = await Promise.all([entry.load(), (styled ??= loadStyle("views.css"))]);
+      const file = (/** @type {string} */ name) => new URL(`../views/${name}`, import.meta.url);
+      [module] = await Promise.all([
+        entry.load(),
+        (styled ??= loadStyle(file("shared.css"))),
+        loadStyle(file(`${entry.id}/style.css`)),
+      ]);
       lab.refresh();
     } catch {
       fill(body, loadFailure(`The ${entry.title} view`));
@@ -44,23 +54,23 @@ function createView(entry, lab) {
       if (!asked) track(load());
       asked = true;
     },
-    needs: () => (body.hidden ? [] : (piece?.needs?.() ?? [])),
-    /** @param {Frame} frame */
-    update(frame) {
+    needs: () => (body.hidden ? [] : (panel?.needs?.() ?? [])),
+    /** @param {Snapshot} snapshot */
+    update(snapshot) {
       if (!module) return;
-      const reason = frame.n_trees ? module.unavailable?.(frame) : NO_ROWS;
-      setText(lede, reason ?? module.lede(frame));
-      if (body.hidden !== Boolean(reason) || (!piece && !reason)) lab.refresh();
-      lede.classList.toggle("unavailable", Boolean(reason));
+      const reason = snapshot.n_trees ? module.unavailable?.(snapshot) : NO_ROWS;
+      setText(intro, reason ?? module.intro(snapshot));
+      if (body.hidden !== Boolean(reason) || (!panel && !reason)) lab.refresh();
+      intro.classList.toggle("unavailable", Boolean(reason));
       show(body, !reason);
       if (reason) return;
-      piece ??= module.mount(body, lab);
-      piece.update?.(frame);
+      panel ??= module.mount(body, lab);
+      panel.update?.(snapshot);
     },
   };
 }
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const entries = VIEWS.filter(({ id }) => lab.options.views?.includes(id) ?? true);
   const views = entries.map((entry) => createView(entry, lab));
@@ -107,9 +117,9 @@ export function mount(root, lab) {
   showCurrent();
   return {
     needs: () => current().needs(),
-    update(frame) {
+    update(snapshot) {
       showCurrent();
-      current().update(frame);
+      current().update(snapshot);
     },
   };
 }

@@ -1,11 +1,11 @@
 // The dataset: what it is, where it comes from, and its rows.
-import { button, fill, h, setText, show, watcher } from "../ui/dom.js";
-import { segmentedField } from "../ui/fields.js";
-import { count, plural } from "../ui/format.js";
-import { createTable } from "../ui/table.js";
-import { classGlyph } from "../ui/theme.js";
+import { button, fill, h, setText, show, watcher } from "../../ui/dom.js";
+import { segmentedField } from "../../ui/fields.js";
+import { count, plural } from "../../ui/format.js";
+import { createTable } from "../../ui/table.js";
+import { classGlyph } from "../../ui/theme.js";
 
-export const lede = (/** @type {Frame} */ { dataset }) => dataset.description;
+export const intro = (/** @type {Snapshot} */ { dataset }) => dataset.description;
 
 /** @param {Dataset} dataset */
 function about({ n_rows: rows, n_test_rows: testRows, features, classes, target, notes, credit }) {
@@ -31,7 +31,7 @@ function about({ n_rows: rows, n_test_rows: testRows, features, classes, target,
   ];
 }
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const table = createTable("Rows of the dataset", 15);
   const [facts, note] = [h("div"), h("p", { class: "note" })];

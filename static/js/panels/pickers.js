@@ -4,7 +4,7 @@ import { fill, watcher } from "../ui/dom.js";
 import { selectField } from "../ui/fields.js";
 import { offered } from "./controls.js";
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Piece} */
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   /** @type {Dataset[]} */
   let datasets = [];
@@ -30,7 +30,7 @@ export function mount(root, lab) {
     lab.set({ dataset: id, method: keeps ? method : null });
   }
 
-  /** @param {Frame} frame */
+  /** @param {Snapshot} snapshot */
   function build({ dataset, imported, method }) {
     const focused = [...root.querySelectorAll("select")].findIndex((select) =>
       select.matches(":focus"),
@@ -55,11 +55,11 @@ export function mount(root, lab) {
   }
 
   return {
-    update(frame) {
-      const { dataset, imported, method } = frame;
+    update(snapshot) {
+      const { dataset, imported, method } = snapshot;
       if (!datasets.length && listChanged(dataset)) list();
       const unlisted = !datasets.some(({ id }) => id === dataset.id) && dataset.id;
-      if (changed(datasets, unlisted, `${dataset.methods}`, imported && method)) build(frame);
+      if (changed(datasets, unlisted, `${dataset.methods}`, imported && method)) build(snapshot);
       fields[0].set(lab.link.get("dataset") ?? dataset.id);
       fields[1].set(lab.link.get("method") ?? method);
     },

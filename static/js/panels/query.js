@@ -69,7 +69,7 @@ export function queryControls(lab) {
   /** @type {Map<number, ReturnType<typeof featureField>>} */
   const fields = new Map();
 
-  /** @param {Frame} frame */
+  /** @param {Snapshot} snapshot */
   function list({ dataset: { features, defaults }, x_feature: across, y_feature: up }) {
     const leading = features.length <= ALL_SHOWN ? [...features.keys()] : [across, up ?? 0];
     const text = filter.value.trim().toLowerCase();
@@ -100,10 +100,11 @@ export function queryControls(lab) {
 
   return {
     element: h("div", {}, main, others),
-    /** @param {Frame} frame */
-    update(frame) {
-      if (featuresChanged(frame.dataset.id)) filter.value = "";
-      if (listChanged(frame.dataset, frame.x_feature, frame.y_feature, filter.value)) list(frame);
+    /** @param {Snapshot} snapshot */
+    update(snapshot) {
+      if (featuresChanged(snapshot.dataset.id)) filter.value = "";
+      if (listChanged(snapshot.dataset, snapshot.x_feature, snapshot.y_feature, filter.value))
+        list(snapshot);
       const { point } = lab;
       for (const [at, field] of fields) field.set(point[at]);
     },
@@ -119,7 +120,7 @@ export function axisControls(lab) {
 
   /** Picking the other axis's feature swaps the two. @param {number} axis @param {number} feature */
   function pick(axis, feature) {
-    const pair = [lab.frame?.x_feature, lab.frame?.y_feature];
+    const pair = [lab.snapshot?.x_feature, lab.snapshot?.y_feature];
     if (pair[1 - axis] === feature) pair.reverse();
     pair[axis] = feature;
     lab.set({ x_feature: pair[0], y_feature: pair[1] });
@@ -127,7 +128,7 @@ export function axisControls(lab) {
 
   return {
     element,
-    /** @param {Frame} frame */
+    /** @param {Snapshot} snapshot */
     update({ dataset, x_feature: across, y_feature: up }) {
       if (changed(dataset)) {
         const choices = dataset.features.map(({ name }, at) => ({

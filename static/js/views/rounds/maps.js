@@ -39,14 +39,14 @@ function rowsChart(reply, dataset) {
   const axes = [map.x_feature, map.y_feature].map((at) =>
     at === null ? upright : featureAxis(dataset.features[at]),
   );
-  const frame = { showline: true, mirror: true };
+  const border = { showline: true, mirror: true };
   return {
     traces: [{ ...pointsTrace(spec, marksOf(spec, axes)), hoverinfo: "skip" }],
     layout: {
-      xaxis: { ...axisLayout(axes[0], false), ...frame },
+      xaxis: { ...axisLayout(axes[0], false), ...border },
       yaxis: {
         ...axisLayout(axes[1], true),
-        ...frame,
+        ...border,
         zeroline: flat,
         zerolinecolor: theme().muted,
       },
@@ -63,9 +63,9 @@ function rowsChart(reply, dataset) {
   };
 }
 
-/** @param {Round} reply @param {Frame} frame */
-function caption(reply, frame) {
-  const { dataset, settings, trees_per_round: perRound } = frame;
+/** @param {Round} reply @param {Snapshot} snapshot */
+function caption(reply, snapshot) {
+  const { dataset, settings, trees_per_round: perRound } = snapshot;
   const label = reply.for_class !== null && dataset.classes?.[reply.for_class];
   const rate = settings.learning_rate;
   const facts = reply.residuals
@@ -84,14 +84,14 @@ function caption(reply, frame) {
       ];
   facts.push(
     ...reply.notes,
-    sliceNote(frame),
+    sliceNote(snapshot),
     dataset.thinned && `Showing ${count(dataset.rows.length)} of ${count(dataset.n_rows)} rows.`,
   );
   return sentences(facts);
 }
 
 /** @param {HTMLElement} root @param {Lab} lab @param {() => import("./index.js").Place} place */
-export function createPanels(root, lab, place) {
+export function createRoundMaps(root, lab, place) {
   const rows = createChart("What the tree is fitted to", "var(--map-height)");
   const headings = [h("h3"), rows.element.children[0], h("h3"), h("h3")];
   const before = createSmallMap(lab, "Model so far", headings[0]);
@@ -107,11 +107,11 @@ export function createPanels(root, lab, place) {
       "No trees yet. AdaBoost starts by giving every row the same weight.",
     ),
   );
-  const note = h("p", { class: "note round-note" });
+  const note = h("p", { class: "note maps-note" });
 
-  /** @param {Round} reply @param {Frame} frame */
-  function draw(reply, frame) {
-    const { dataset } = frame;
+  /** @param {Round} reply @param {Snapshot} snapshot */
+  function draw(reply, snapshot) {
+    const { dataset } = snapshot;
     const { round, residuals, drawn, tree_map: treeMap } = reply;
     const small = smallMarks(dataset);
     const titles = [
@@ -135,25 +135,25 @@ export function createPanels(root, lab, place) {
       weights: small.map((area, at) => area * (reply.weights ?? drawn)[at]),
     });
     after.draw({ dataset, map: reply.after, weights: small });
-    setText(note, caption(reply, frame));
+    setText(note, caption(reply, snapshot));
   }
 
-  const feed = lab.feed(
+  const subscription = lab.subscribe(
     root,
-    (frame) => {
+    (snapshot) => {
       const { round, column } = place();
-      const params = lab.modelParams({ ...sliceParams(frame), for_class: column });
-      return isBoosted(frame)
+      const params = lab.modelParams({ ...sliceParams(snapshot), for_class: column });
+      return isBoosted(snapshot)
         ? { path: `rounds/${round}`, params, work: `${lab.modelParams()}` }
         : null;
     },
     draw,
   );
-  const panels = h(
+  const maps = h(
     "div",
     { class: "four-maps" },
     nothing,
     [before, rows, tree, after].map(({ element }) => element),
   );
-  return { element: h("div", {}, panels, note), feed };
+  return { element: h("div", {}, maps, note), subscription };
 }

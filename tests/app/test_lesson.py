@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from forestlab.api.base.cache import on_event_loop
+from forestlab.pages import html as lesson
 from forestlab.pages.assets import ROOT
-from forestlab.server import lesson_page as lesson
 from forestlab.teaching.lesson_outline import CHAPTERS, WIDGETS
 from forestlab.teaching.tree_portraits import draw_tree
 
@@ -23,6 +23,7 @@ def test_the_numbers_are_measured_once_and_off_the_event_loop(client, monkeypatc
         return measure()
 
     monkeypatch.setattr(lesson, "measure_facts", watched)
+    lesson.lesson_context.cache_clear()
     with client, ThreadPoolExecutor(4) as readers:
         replies = list(readers.map(client.get, [LEARN] * 4))
     assert [reply.status_code for reply in replies] == [200] * 4

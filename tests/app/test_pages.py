@@ -1,60 +1,77 @@
 import json
+import mimetypes
 import os
+import posixpath
 import re
 import subprocess
 import sys
 
 import pytest
-from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
 from forestlab.api.base.link_settings import control_table
-from forestlab.pages.assets import ROOT, scan_assets
-from forestlab.server import pages
+from forestlab.pages.assets import ROOT, page_files, scan_assets
+from forestlab.pages.html import PAGES, render_page
+from forestlab.server.app import create_app
 
 
 @pytest.fixture(scope="module")
 def site():
-    app = FastAPI()
-    pages.install(app)
-    return TestClient(app)
+    return TestClient(create_app())
 
 
 def data_block(page, name):
     return json.loads(re.search(f'id="{name}">(.*?)</script>', page)[1])
 
 
-@pytest.mark.parametrize("encoding", ["br", "gzip"])
-def test_every_file_that_the_page_names_is_relative_compressed_and_immutable(site, encoding):
-    page = site.get("/").text
-    assert not re.search(r'(?<!oembed" )(href|src)="(/|https?:)', page)
-    urls = [*re.findall(r'"(static/[^"]+)"', page)]
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_needs_no_server_and_names_only_relative_files_that_are_listed(name):
+    page = render_page(name)
+    assert not re.search(r'(href|src)="(/|https?:)', page)
+    urls = set(re.findall(r'"(static/[^"]+|embed\.js)"', page))
     assert data_block(page, "plotly") in urls
-    for url in urls:
-        reply = site.get(url, headers={"Accept-Encoding": encoding})
-        assert reply.headers["Content-Encoding"] == encoding, url
-        assert "immutable" in reply.headers["Cache-Control"], url
+    assert urls <= set(page_files())
+
+
+def test_the_server_gives_the_same_files_and_versioned_ones_are_immutable(site):
+    for url, asset in page_files().items():
+        reply = site.get(url)
+        assert reply.content == asset.content, url
+        assert ("immutable" in reply.headers["Cache-Control"]) == url.startswith("static/"), url
+
+
+def test_media_types_do_not_come_from_the_system(site, monkeypatch):
+    mimetypes.init()
+    for suffix in (".js", ".css"):
+        monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
+    scripts = ("swagger/swagger-ui-bundle.js", "docs.js", scan_assets().url("js/main.js"))
+    types = [site.get(url).headers["Content-Type"] for url in (*scripts, "swagger/swagger-ui.css")]
+    assert [kind.partition(";")[0] for kind in types] == ["text/javascript"] * 3 + ["text/css"]
 
 
 def test_the_page_carries_the_settings_table(site):
     assert data_block(site.get("/").text, "settings") == json.loads(json.dumps(control_table()))
 
 
-def test_the_page_preloads_what_it_starts_with_and_no_view(site):
-    preloaded = re.findall(r'modulepreload" href="static/\w+/js/([^"]+)"', site.get("/").text)
-    assert {"core/lab.js", "ui/dom.js", "maps/raster.js"} <= set(preloaded)
-    assert [name for name in preloaded if name.startswith("views/")] == ["views/index.js"]
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_preloads_every_module_that_it_starts_with_and_no_view(name):
+    """If this fails, add the module to `lab_modules` in base.html, or to the page's `preload`."""
+    files = scan_assets().files
+    named = set(re.findall(r'module(?:preload)?" \w+="static/\w+/([^"]+)"', render_page(name)))
+    entry = re.search(r'type="module" src="static/\w+/([^"]+)"', render_page(name))[1]
+    needed = [entry]
+    for module in needed:
+        for target in re.findall(r'from "(\.[^"]+\.js)";', files[module].content.decode()):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(module), target))
+            needed += [path] * (path not in needed)
+    assert len(needed) > 5
+    assert set(needed) <= named
+    assert not [module for module in named if re.match(r"js/views/\w+/", module)]
 
 
 @pytest.mark.parametrize(("asked", "given"), [("dark", "dark"), ("sepia", "auto")])
 def test_the_theme_is_set_before_any_script_runs(site, asked, given):
     assert f'data-theme="{given}"' in site.get("/", params={"theme": asked}).text
-
-
-def test_a_client_without_compression_gets_plain_bytes(site):
-    reply = site.get(scan_assets().url("css/base.css"), headers={"Accept-Encoding": "identity"})
-    assert "Content-Encoding" not in reply.headers
-    assert reply.content == (ROOT / "static/css/base.css").read_bytes()
 
 
 def test_an_outdated_name_is_served_but_never_cached(site):
@@ -75,14 +92,10 @@ def test_an_edit_changes_every_url(tmp_path):
     assert scan_assets(tmp_path).url("b.css") != before
 
 
-def test_scripts_lose_their_comments_and_keep_their_text(tmp_path):
-    (tmp_path / "a.js").write_text("/** @type {A} */\n// Why.\nf(`a  ${g(`b  ${c}`)}</script>`);\n")
-    assert scan_assets(tmp_path).files["a.js"].content == rb"f(`a  ${g(`b  ${c}`)}<\/script>`);"
-
-
-def test_own_scripts_and_styles_stay_under_100_kb_compressed():
-    files = [asset for name, asset in scan_assets().files.items() if name.endswith((".js", ".css"))]
-    assert sum(len(asset.as_brotli) for asset in files) < 100_000
+def test_scripts_are_served_as_written(tmp_path):
+    script = b'const pattern = "/** a */", tag = `</script>`;\n'
+    (tmp_path / "a.js").write_bytes(script)
+    assert scan_assets(tmp_path).files["a.js"].content == script
 
 
 def test_plotly_is_found_without_being_imported():

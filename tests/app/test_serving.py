@@ -5,12 +5,12 @@ import logging
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from fastapi import Request
 
 from forest_core.threads import report_progress
-from forestlab.api.base import replies
 from forestlab.api.base.host import Cost
 from forestlab.errors import ApiError
 from forestlab.limits import MEGABYTE
@@ -59,13 +59,11 @@ def test_identical_requests_in_flight_train_once(client):
     assert (len(bodies), grown(client)) == (1, 100)
 
 
-def test_replies_are_compressed_and_validated_by_the_engines_version(client, monkeypatch):
-    first = client.get("/vote-map")
-    assert first.headers["content-encoding"] == "gzip"
-    assert first.num_bytes_downloaded < len(first.content) / 10
-    known = {"If-None-Match": first.headers["etag"]}
-    assert client.get("/vote-map", headers=known).status_code == 304
-    monkeypatch.setattr(replies, "ENGINE_VERSION", "another")
+def test_replies_are_validated_by_the_engines_fingerprint(client):
+    known = {"If-None-Match": client.get("/vote-map").headers["etag"]}
+    unchanged = client.get("/vote-map", headers=known)
+    assert (unchanged.status_code, unchanged.headers["vary"]) == (304, "Accept-Encoding")
+    client.app.state.host = replace(client.app.state.host, engine="another")
     assert client.get("/vote-map", headers=known).status_code == 200
 
 

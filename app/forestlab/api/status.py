@@ -9,7 +9,7 @@ from pydantic import Field
 from forestlab.api.base.fields import about
 from forestlab.api.base.host import host_of
 from forestlab.api.base.link_settings import StrictQuery
-from forestlab.api.base.replies import ENGINE_VERSION, PRIVATE, render
+from forestlab.api.base.replies import PRIVATE, respond
 
 router = APIRouter(tags=["Status"])
 
@@ -38,10 +38,10 @@ class Health:
 @router.get("/progress", response_model=Progress)
 async def get_progress(request: Request, query: Annotated[ProgressQuery, Query()]) -> Response:
     """How far another request has come."""
-    return render(request, Progress(host_of(request).jobs.progress(query.request)), PRIVATE)
+    return respond(Progress(host_of(request).jobs.progress(query.request)), PRIVATE)
 
 
 @router.get("/healthz", response_model=Health)
 async def get_health(request: Request) -> Response:
     """Answers once the engine is warm. It is also served at /healthz."""
-    return render(request, Health("ok", ENGINE_VERSION), PRIVATE)
+    return respond(Health("ok", host_of(request).engine), PRIVATE)

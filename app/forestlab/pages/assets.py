@@ -1,42 +1,30 @@
-"""Static files, compressed once and served under names that change whenever they do."""
+"""The files that the pages load, under addresses that change whenever the files do."""
 
-import gzip
 import hashlib
-import mimetypes
-import posixpath
-import re
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from fnmatch import fnmatchcase
+from functools import cache, lru_cache
 from importlib import metadata
-from pathlib import Path
-
-import brotli
-import minify_html
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries static/ and templates/ inside the package; a checkout has them beside it.
 ROOT = _PACKAGE if (_PACKAGE / "static").is_dir() else _PACKAGE.parents[1]
 
-_STATIC_IMPORT = re.compile(r'\bfrom ?"(\.[^"]+\.js)"')
-# The minifier keeps comments, so type annotations and whole-line comments are dropped first.
-_COMMENT = re.compile(r"/\*\*\s.*?\*/|^ *// [^\n]*", re.DOTALL | re.MULTILINE)
-# Brotli's best setting would take many seconds over plotly.js.
-_LARGE_BYTES = 2**18
+# Only these kinds are served. Python's own table reads the Windows registry, where another program
+# may have called scripts plain text, and a browser then refuses to run them.
+MEDIA_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
 
 
-@dataclass(frozen=True)
-class Asset:
+class Asset(NamedTuple):
     content: bytes
-    media_type: str | None
-
-    @cached_property
-    def as_gzip(self) -> bytes:
-        return gzip.compress(self.content, mtime=0)
-
-    @cached_property
-    def as_brotli(self) -> bytes:
-        quality = 5 if len(self.content) > _LARGE_BYTES else 11
-        return bytes(brotli.compress(self.content, quality=quality))
+    media_type: str
 
 
 class Assets:
@@ -52,25 +40,25 @@ class Assets:
     def url(self, name: str) -> str:
         return f"static/{self.digest}/{name}"
 
-    def imports(self, entry: str) -> list[str]:
-        """Every module that `entry` needs in order to start, so that all can be fetched at once."""
-        found = [entry]
-        for name in found:
-            for target in _STATIC_IMPORT.findall(self.files[name].content.decode()):
-                module = posixpath.normpath(posixpath.join(posixpath.dirname(name), target))
-                if module not in found:
-                    found.append(module)
-        return found[1:]
+    def modules(self, entry: str, patterns: list[str]) -> list[str]:
+        """The other scripts in the folder of `entry`, and those under js/ that match a pattern."""
+        folder = PurePosixPath(entry).parent
+        return [
+            name
+            for name in self.files
+            if name.endswith(".js") and name != entry
+            if PurePosixPath(name).parent == folder
+            or any(fnmatchcase(name, f"js/{pattern}") for pattern in patterns)
+        ]
+
+    @property
+    def host_script(self) -> Asset:
+        """What other sites load as embed.js, an address that never changes."""
+        return self.files["js/embed/host.js"]
 
 
 def _read(path: Path) -> Asset:
-    content = path.read_bytes()
-    if path.suffix != ".js":
-        return Asset(content, mimetypes.guess_type(path)[0])
-    # The library minifies scripts only within a page, which a closing tag in a string would end.
-    script = _COMMENT.sub("", content.decode()).replace("</script", "<\\/script")
-    page = minify_html.minify(f"<script type=module>{script}</script>", minify_js=True)
-    return Asset(page.partition(">")[2].removesuffix("</script>").encode(), "text/javascript")
+    return Asset(path.read_bytes(), MEDIA_TYPES[path.suffix])
 
 
 @lru_cache(maxsize=1)
@@ -80,17 +68,27 @@ def _load(folder: Path, stamps: tuple[tuple[Path, int], ...]) -> Assets:
 
 def scan_assets(folder: Path = ROOT / "static") -> Assets:
     """The files as they are now. They are read again only after one has changed."""
-    paths = sorted(path for path in folder.rglob("*.*") if path.suffix != ".ts" and path.is_file())
+    paths = sorted(path for path in folder.rglob("*") if path.suffix in MEDIA_TYPES)
     return _load(folder, tuple((path, path.stat().st_mtime_ns) for path in paths))
 
 
 @cache
-def plotly_version() -> str:
-    return metadata.version("plotly")
+def packaged_asset(distribution: str, path: str) -> Asset:
+    """A file that an installed package ships, found without importing the package."""
+    return _read(Path(str(metadata.distribution(distribution).locate_file(path))))
 
 
 @cache
+def plotly_url() -> str:
+    return f"static/plotly-{metadata.version('plotly')}.js"
+
+
 def plotly_asset() -> Asset:
-    """The plotly.js of the Python package, found without importing that."""
-    path = metadata.distribution("plotly").locate_file("plotly/package_data/plotly.min.js")
-    return Asset(Path(str(path)).read_bytes(), "text/javascript")
+    return packaged_asset("plotly", "plotly/package_data/plotly.min.js")
+
+
+def page_files() -> dict[str, Asset]:
+    """Every file that a page may load, by its address relative to the pages."""
+    assets = scan_assets()
+    own = {assets.url(name): asset for name, asset in assets.files.items()}
+    return own | {plotly_url(): plotly_asset(), "embed.js": assets.host_script}

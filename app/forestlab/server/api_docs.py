@@ -1,10 +1,12 @@
 """The OpenAPI page, served offline and within the content security policy."""
 
-from importlib.resources import files
+from functools import partial
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse
-from fastapi.staticfiles import StaticFiles
+
+from forestlab.pages.assets import packaged_asset
+from forestlab.server.pages import file_response
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -25,9 +27,15 @@ _SCRIPT = """SwaggerUIBundle({
 """
 
 
+def _swagger_file(name: str, _request: Request) -> Response:
+    asset = packaged_asset("fastapi-offline", f"fastapi_offline/static/{name}")
+    return file_response(asset, "public, max-age=3600")
+
+
 def install(app: FastAPI) -> None:
     """Every address is relative, so the page works under any path prefix."""
-    app.mount("/swagger", StaticFiles(directory=str(files("fastapi_offline") / "static")))
+    for name in ("swagger-ui.css", "swagger-ui-bundle.js"):
+        app.add_route(f"/swagger/{name}", partial(_swagger_file, name))
     app.add_route("/docs", lambda _: HTMLResponse(_PAGE))
     app.add_route("/docs.js", lambda _: Response(_SCRIPT, media_type="text/javascript"))
 

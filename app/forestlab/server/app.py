@@ -5,15 +5,16 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
-from fastapi.middleware.gzip import GZipMiddleware
 
 from forest_core.warm_up import warm_up
 from forestlab.api.app import create_api
 from forestlab.api.base.cache import Cache
 from forestlab.api.base.host import Host
 from forestlab.api.status import get_health
+from forestlab.fingerprint import engine_fingerprint
 from forestlab.limits import MEGABYTE
-from forestlab.server import api_docs, embedding, exercise_page, lesson_page, pages
+from forestlab.server import api_docs, oembed, pages
+from forestlab.server.compression import Compression
 from forestlab.server.config import Config
 from forestlab.server.middleware import CommonHeaders
 from forestlab.server.queues import Queues
@@ -32,13 +33,12 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 def create_app(config: Config | None = None) -> FastAPI:
     config = config or Config()
     cache = Cache(int(config.cache_mb * MEGABYTE))
-    app = create_api(Host(config, cache, FileStore(config), Queues(config)), _lifespan)
+    host = Host(config, cache, FileStore(config), Queues(config), engine_fingerprint())
+    app = create_api(host, _lifespan)
     app.add_route("/healthz", get_health)
     api_docs.install(app)
     pages.install(app)
-    embedding.install(app)
-    exercise_page.install(app)
-    lesson_page.install(app)
-    app.add_middleware(GZipMiddleware, compresslevel=5)
+    app.include_router(oembed.router)
+    app.add_middleware(Compression)
     app.add_middleware(CommonHeaders, config=config)
     return app

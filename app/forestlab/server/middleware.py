@@ -32,6 +32,8 @@ class CommonHeaders:
             # A sandboxed frame has no origin of its own. Sent always, so that caches need one copy.
             "Access-Control-Allow-Origin": "*",
             "Access-Control-Expose-Headers": "Retry-After",
+            # A 304 must carry it too, and is not compressed.
+            "Vary": "Accept-Encoding",
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode, urlsplit
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from forestlab.api.base.replies import PRIVATE, render
+from forestlab.api.base.replies import PRIVATE, respond
 from forestlab.errors import ApiError
 
 WIDTH, HEIGHT = 800, 520
@@ -55,11 +55,17 @@ async def describe_page(request: Request, query: Annotated[OEmbedQuery, Query()]
         'style="max-width: 100%; border: 0" loading="lazy"></iframe>'
     )
     reply = {
-        "version": "1.0", "type": "rich", "title": "Forest Lab", "provider_name": "Forest Lab",
-        "provider_url": root, "width": width, "height": height, "html": frame,
-    }  # fmt: skip
+        "version": "1.0",
+        "type": "rich",
+        "title": "Forest Lab",
+        "provider_name": "Forest Lab",
+        "provider_url": root,
+        "width": width,
+        "height": height,
+        "html": frame,
+    }
     # The address can hold the secret ID of an upload.
-    return render(request, reply, PRIVATE)
+    return respond(reply, PRIVATE)
 
 
 def _frame_source(url: str, root: str) -> str | None:

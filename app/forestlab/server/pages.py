@@ -1,67 +1,82 @@
-"""The HTML pages and the files that they load."""
+"""The routes of the HTML pages and of the files that they load."""
+
+import asyncio
 
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from forestlab.api.base.link_settings import control_table
-from forestlab.pages.assets import ROOT, Asset, plotly_asset, plotly_version, scan_assets
+from forestlab.api.base.host import Cost, host_of
+from forestlab.pages.assets import Asset, plotly_asset, plotly_url, scan_assets
+from forestlab.pages.html import lesson_context, render_page
 from forestlab.server.oembed import discovery_url
 
 IMMUTABLE = "public, max-age=31536000, immutable"
+MEASURING_THE_LESSON = Cost(0.9)
 
 router = APIRouter(include_in_schema=False)
-_templates = Environment(
-    loader=FileSystemLoader(ROOT / "templates"), autoescape=True, undefined=StrictUndefined
-)
 
 
 def install(app: FastAPI) -> None:
-    app.state.assets = None
+    app.state.assets, app.state.lesson_lock = scan_assets(), asyncio.Lock()
     app.include_router(router)
 
 
-def render(request: Request, template: str, **context: object) -> HTMLResponse:
-    """A page that extends base.html. It must sit at the top level, since its URLs are relative."""
+@router.api_route("/", methods=["GET", "HEAD"])
+def lab(request: Request) -> Response:
+    return _page(request, "lab", discovery_url(request))
+
+
+@router.api_route("/embed", methods=["GET", "HEAD"])
+def widget(request: Request) -> Response:
+    return _page(request, "embed", discovery_url(request))
+
+
+@router.api_route("/exercises", methods=["GET", "HEAD"])
+def exercises(request: Request) -> Response:
+    return _page(request, "exercises", discovery_url(request))
+
+
+@router.api_route("/learn", methods=["GET", "HEAD"])
+async def lesson(request: Request) -> Response:
+    # A class that arrives all at once waits for one measurement.
+    async with request.app.state.lesson_lock:
+        if not lesson_context.cache_info().currsize:
+            await host_of(request).jobs.run(request, MEASURING_THE_LESSON, lesson_context)
+    return await asyncio.to_thread(_page, request, "learn")
+
+
+def _page(request: Request, name: str, oembed: str = "") -> Response:
     # Each page looks at the disk afresh, so an edit shows on reload; its files then need no look.
-    request.app.state.assets = scan_assets()
+    assets = request.app.state.assets = scan_assets()
     theme = request.query_params.get("theme")
-    page = _templates.get_template(template).render(
-        assets=request.app.state.assets,
-        plotly=f"static/plotly-{plotly_version()}.js",
-        settings=control_table(),
-        theme=theme if theme in ("light", "dark") else "auto",
-        **context,
-    )
+    page = render_page(name, theme=theme, oembed=oembed, assets=assets)
     # A page may repeat its own address, which can hold the secret ID of an upload.
     return HTMLResponse(page, headers={"Cache-Control": "private, no-cache"})
 
 
-@router.api_route("/", methods=["GET", "HEAD"])
-def lab(request: Request) -> HTMLResponse:
-    return render(request, "lab.html", oembed=discovery_url(request))
+@router.get("/embed.js")
+async def host_script(request: Request) -> Response:
+    return file_response(request.app.state.assets.host_script, "public, max-age=3600")
 
 
 @router.get("/static/plotly-{version}.js")
-def plotly_script(request: Request, version: str) -> Response:
-    return _serve(request, plotly_asset(), is_current=version == plotly_version())
+def plotly_script(request: Request) -> Response:
+    return _versioned(request, plotly_asset(), plotly_url())
 
 
 @router.get("/static/{digest}/{name:path}")
-def static_file(request: Request, digest: str, name: str) -> Response:
-    assets = request.app.state.assets = request.app.state.assets or scan_assets()
+async def static_file(request: Request, name: str) -> Response:
+    assets = request.app.state.assets
     if name not in assets.files:
         raise HTTPException(404, "There is no such file.")
-    return _serve(request, assets.files[name], is_current=digest == assets.digest)
+    return _versioned(request, assets.files[name], assets.url(name))
 
 
-def _serve(request: Request, asset: Asset, *, is_current: bool) -> Response:
-    # A page from before an upgrade still gets its file, but no cache may keep it under that name.
-    headers = {"Cache-Control": IMMUTABLE if is_current else "no-store", "Vary": "Accept-Encoding"}
-    accepted = request.headers.get("Accept-Encoding", "")
-    content = asset.content
-    if "br" in accepted:
-        content, headers["Content-Encoding"] = asset.as_brotli, "br"
-    elif "gzip" in accepted:
-        content, headers["Content-Encoding"] = asset.as_gzip, "gzip"
-    return Response(content, headers=headers, media_type=asset.media_type)
+def _versioned(request: Request, asset: Asset, current_url: str) -> Response:
+    """A page from before an upgrade still gets its file, but no cache may keep it by that name."""
+    return file_response(asset, IMMUTABLE if request.url.path.endswith(current_url) else "no-store")
+
+
+def file_response(asset: Asset, cache_control: str) -> Response:
+    headers = {"Cache-Control": cache_control}
+    return Response(asset.content, headers=headers, media_type=asset.media_type)

@@ -13,7 +13,6 @@ from fastapi.concurrency import run_in_threadpool
 from forest_core.threads import running
 from forestlab.api.base.host import Cost
 from forestlab.errors import ApiError
-from forestlab.limits import MEGABYTE
 from forestlab.server.config import Config
 
 Result = TypeVar("Result")
@@ -63,7 +62,7 @@ class Queues:
 
     async def run(self, request: Request, cost: Cost, work: Callable[[], Result]) -> Result:
         """The request's body, if it has one, must have been read."""
-        self.check(cost)
+        cost.require_within(self._config)
         if cost.is_light:
             with running(threads=1):
                 return work()
@@ -99,16 +98,6 @@ class Queues:
 
     async def wait_for(self, call: Callable[[], Result]) -> Result:
         return await run_in_threadpool(call)
-
-    def check(self, cost: Cost) -> None:
-        config, field = self._config, cost.lower.split(",")[0].split()[0]
-        if cost.seconds > config.max_work_seconds:
-            need = f"{cost.seconds:,.0f} s of work; the limit is {config.max_work_seconds:g} s"
-        elif cost.bytes > config.max_work_mb * MEGABYTE:
-            need = f"{cost.bytes / MEGABYTE:,.0f} MB; the limit is {config.max_work_mb:g} MB"
-        else:
-            return
-        raise ApiError(422, f"This request needs about {need}. Lower {cost.lower}.", field)
 
     def progress(self, name: str) -> float | None:
         """How far the request of that name has come, if it is running on this server."""

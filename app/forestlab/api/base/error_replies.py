@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect
 from forest_core.errors import ForestError
 from forestlab.api.base.fields import Problem
 from forestlab.api.base.link_settings import SETTINGS
-from forestlab.api.base.replies import PRIVATE, render
+from forestlab.api.base.replies import PRIVATE, respond
 from forestlab.errors import ApiError
 
 RETRY_AFTER_SECONDS = 2
@@ -27,7 +27,7 @@ def install(app: FastAPI) -> None:
         app.add_exception_handler(kind, _explain)
 
 
-async def _explain(request: Request, error: Exception) -> Response:
+async def _explain(_request: Request, error: Exception) -> Response:
     headers = dict(PRIVATE)
     if isinstance(error, RequestValidationError):
         error = _first_fault(error)
@@ -42,7 +42,7 @@ async def _explain(request: Request, error: Exception) -> Response:
     status = error.status if isinstance(error, ApiError) else 422
     if status == 503:
         headers["Retry-After"] = str(RETRY_AFTER_SECONDS)
-    return render(request, Problem(str(error), error.field), headers, status)
+    return respond(Problem(str(error), error.field), headers, status)
 
 
 def _first_fault(error: RequestValidationError) -> ForestError:

@@ -1,14 +1,15 @@
 """What the API needs from whatever runs it. The API has no thread, socket or disk of its own."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
 from fastapi import Request
 
 from forestlab.api.base.cache import Cache
 from forestlab.api.base.store import Store
-from forestlab.limits import Limits
+from forestlab.errors import ApiError
+from forestlab.limits import MEGABYTE, Limits
 
 Result = TypeVar("Result")
 
@@ -18,32 +19,49 @@ LIGHT_SECONDS = 0.012
 
 @dataclass(frozen=True)
 class Cost:
-    """An estimate of a job, made before it starts. `lower` names what makes it smaller."""
+    """An estimate of a job, made before it starts.
+
+    `lower` names the parameters that make the job smaller, the most useful first. `otherwise` is
+    other advice, such as "raise min_samples_leaf".
+    """
 
     seconds: float = 0.0
     bytes: float = 0.0
-    lower: str = "n_trees"
+    lower: Sequence[str] = ("n_trees",)
+    otherwise: str = ""
 
     def __add__(self, other: "Cost") -> "Cost":
         larger = max(self, other, key=lambda cost: cost.seconds)
-        return Cost(self.seconds + other.seconds, self.bytes + other.bytes, larger.lower)
+        return replace(larger, seconds=self.seconds + other.seconds, bytes=self.bytes + other.bytes)
 
     @property
     def is_light(self) -> bool:
         return self.seconds < LIGHT_SECONDS
+
+    def require_within(self, limits: Limits) -> None:
+        if self.seconds > limits.max_work_seconds:
+            need = f"{self.seconds:,.0f} s of work; the limit is {limits.max_work_seconds:g} s"
+        elif self.bytes > limits.max_work_mb * MEGABYTE:
+            need = f"{self.bytes / MEGABYTE:,.0f} MB; the limit is {limits.max_work_mb:g} MB"
+        else:
+            return
+        if isinstance(self.lower, str):
+            field = self.lower.split(",")[0].split()[0]
+            raise ApiError(422, f"This request needs about {need}. Lower {self.lower}.", field)
+        *others, last = self.lower
+        advice = f"{', '.join(others)} or {last}" if others else last
+        advice += f", or {self.otherwise}" if self.otherwise else ""
+        raise ApiError(422, f"This request needs about {need}. Lower {advice}.", self.lower[0])
 
 
 class Jobs(Protocol):
     """Where work runs."""
 
     async def run(self, request: Request, cost: Cost, work: Callable[[], Result]) -> Result:
-        """Compute. The request's body, if it has one, must have been read."""
+        """Compute, unless the cost is past the limits. The request's body must have been read."""
 
     async def wait_for(self, call: Callable[[], Result]) -> Result:
         """Make a call that may block on the store."""
-
-    def check(self, cost: Cost) -> None:
-        """Refuse work that is past the limits."""
 
     def progress(self, name: str) -> float | None:
         """How far the request of that name has come, if it is running."""
@@ -51,10 +69,13 @@ class Jobs(Protocol):
 
 @dataclass(frozen=True)
 class Host:
+    """`engine` is the fingerprint of the code, which tags replies for caches."""
+
     limits: Limits
     cache: Cache
     store: Store
     jobs: Jobs
+    engine: str
 
 
 def host_of(request: Request) -> Host:

@@ -55,7 +55,7 @@ def test_the_page_carries_the_settings_table(site):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_preloads_every_module_that_it_starts_with_and_no_view(name):
-    """If this fails, add the module to `lab_modules` in base.html, or to the page's `preload`."""
+    """If this fails, add the module to PRELOAD in pages/html.py."""
     files = scan_assets().files
     named = set(re.findall(r'module(?:preload)?" \w+="static/\w+/([^"]+)"', render_page(name)))
     entry = re.search(r'type="module" src="static/\w+/([^"]+)"', render_page(name))[1]

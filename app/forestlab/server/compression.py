@@ -26,7 +26,8 @@ class Compression:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["method"] != "GET" or "/static/" not in scope["path"]:
-            return await self._compressed(scope, receive, send)
+            await self._compressed(scope, receive, send)
+            return
         key = scope["path"], ",".join(Headers(scope=scope).getlist("accept-encoding"))
         start, body = self._kept.get(key) or await self._whole_reply(scope, receive)
         if "immutable" in Headers(scope=start).get("cache-control", ""):

@@ -7,39 +7,37 @@ lean high: trees are taken to be as large as noisy targets make them.
 import math
 
 from forest_core.data.dataset import Dataset
+from forest_core.methods import method_of
 from forest_core.settings import Settings
+from forest_core.trees.ensemble import count_trees_per_round
 
 NODE_BYTES = 80
 
 
 def trees_per_round(data: Dataset, settings: Settings) -> int:
-    """Gradient boosting on over two classes grows a tree per class in every round."""
-    return data.n_classes if settings.method == "gradient_boosting" and data.n_classes > 2 else 1
+    return count_trees_per_round(data, method_of(settings).combine(data, settings))
 
 
-def sample_size(data: Dataset, settings: Settings) -> int:
-    return max(1, int(settings.subsample * data.n_rows))
+def most_leaves(data: Dataset, settings: Settings) -> int:  # OLD
+    return settings.most_leaves(data)
 
 
-def most_leaves(data: Dataset, settings: Settings) -> int:
-    """No tree can have more."""
-    by_size = max(1, sample_size(data, settings) // settings.min_samples_leaf)
-    return min(by_size, 1 << min(settings.max_depth or 32, 32))
+def sample_size(data: Dataset, settings: Settings) -> int:  # OLD
+    return settings.sample_size(data)
 
 
-def category_words(data: Dataset) -> int:
-    """Bytes per node for the set of categories that go left."""
-    return (max(len(feature.categories or ()) for feature in data.features) + 7) // 8
+def category_words(data: Dataset) -> int:  # OLD
+    return data.category_bytes
 
 
 def typical_depth(data: Dataset, settings: Settings) -> float:
-    return min(settings.max_depth or math.inf, 1 + 1.3 * math.log2(most_leaves(data, settings) + 1))
+    return min(settings.max_depth or math.inf, 1 + 1.3 * math.log2(settings.most_leaves(data) + 1))
 
 
 def _typical_nodes(data: Dataset, settings: Settings) -> float:
     distinct = data.n_rows * (0.64 if settings.bootstrap else settings.subsample)
-    splits_to_purity = data.n_classes == 2 and settings.method != "gradient_boosting"
-    return 2 * min(most_leaves(data, settings), 1 + distinct * (0.4 if splits_to_purity else 1))
+    splits_to_purity = data.n_classes == 2 and method_of(settings).combine(data, settings) != "sum"
+    return 2 * min(settings.most_leaves(data), 1 + distinct * (0.4 if splits_to_purity else 1))
 
 
 def training_seconds(data: Dataset, settings: Settings) -> float:
@@ -50,7 +48,7 @@ def training_seconds(data: Dataset, settings: Settings) -> float:
 
 
 def model_bytes(data: Dataset, settings: Settings) -> int:
-    per_tree = _typical_nodes(data, settings) * (NODE_BYTES + category_words(data))
+    per_tree = _typical_nodes(data, settings) * (NODE_BYTES + data.category_bytes)
     return int(per_tree * settings.n_trees * trees_per_round(data, settings))
 
 

@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,9 +12,17 @@ from forest_core.errors import ForestError
 from forest_core.kernels.layout import Terms
 from forest_core.kernels.painter import Grid, paint
 from forest_core.trees.arrays import cut_arrays
+from forest_core.trees.ensemble import Ensemble
 
-if TYPE_CHECKING:
-    from forest_core.model import Model
+__all__ = [
+    "Grid",
+    "Range",
+    "VoteMap",
+    "make_grid",
+    "paint_each_tree",
+    "paint_model",
+    "paint_totals",
+]
 
 Range = tuple[float, float]
 LARGEST_RESOLUTION = 4096
@@ -75,13 +83,13 @@ def _spread(low: float, high: float, resolution: int) -> Floats:
     return np.linspace(low / 2, high / 2, resolution) * 2
 
 
-def paint_model(model: "Model", grid: Grid, tree: int | None = None) -> VoteMap:
+def paint_model(model: Ensemble, grid: Grid, tree: int | None = None) -> VoteMap:
     """With `tree`, that tree's vote, leaf shares or number; in gradient boosting, what it adds."""
     if tree is None:
         totals = paint_totals(model, grid)
-        return VoteMap(grid.x, grid.y, model.finish(totals, axis=0))
-    index = model.tree(tree).number - 1
-    planes = _paint(model, model.terms, model.trees.roots[index : index + 1], grid)
+        return VoteMap(grid.x, grid.y, model.link(totals, axis=0))
+    index = model.tree_index(tree)
+    planes = _paint(model, model.contributions, model.trees.roots[index : index + 1], grid)
     if model.combine == "sum":
         planes = planes[index % model.trees_per_round, None]
     elif model.tree_weights is not None:
@@ -89,15 +97,15 @@ def paint_model(model: "Model", grid: Grid, tree: int | None = None) -> VoteMap:
     return VoteMap(grid.x, grid.y, planes)
 
 
-def paint_totals(model: "Model", grid: Grid) -> Floats:
+def paint_totals(model: Ensemble, grid: Grid) -> Floats:
     """(n_columns, ny, nx): what `Model.totals` gives at each cell."""
-    totals = _paint(model, model.terms, model.trees.roots, grid)
+    totals = _paint(model, model.contributions, model.trees.roots, grid)
     if model.combine == "sum":
         totals += model.start[:, None, None]
     return totals
 
 
-def paint_each_tree(model: "Model", grid: Grid, trees: range) -> Floats:
+def paint_each_tree(model: Ensemble, grid: Grid, trees: range) -> Floats:
     """(len(trees), ny, nx): each tree's (from 0) class position or number."""
     first, stop = model.trees.first_node[[trees.start, trees.stop]]
     values = model.trees.nodes.value[first:stop]
@@ -112,7 +120,7 @@ def paint_each_tree(model: "Model", grid: Grid, trees: range) -> Floats:
     return planes
 
 
-def _paint(model: "Model", terms: Terms, roots: Integers, grid: Grid) -> Floats:
+def _paint(model: Ensemble, terms: Terms, roots: Integers, grid: Grid) -> Floats:
     planes = np.zeros((len(model.start), len(grid.y), len(grid.x)))
     paint(model.trees.splits, terms, roots, grid, 0, planes, _new_stack(grid))
     if model.combine in ("shares", "weighted_vote"):

@@ -1,8 +1,7 @@
 """The settings of a model, each declared once: checks, API docs and controls derive from here."""
 
-import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any, Literal
 
@@ -11,27 +10,22 @@ import numpy as np
 from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
 
-Method = Literal["forest", "tree", "gradient_boosting", "adaboost"]
-METHODS: dict[str, str] = {
-    "forest": "Random forest",
-    "tree": "One tree",
-    "gradient_boosting": "Gradient boosting",
-    "adaboost": "AdaBoost",
-}
-BOOSTING = ("gradient_boosting", "adaboost")
 LARGEST_SEED = 2**32 - 1
+
+Kind = Literal["integer", "number", "choice", "boolean", "text", "list"]
 
 
 @dataclass(frozen=True)
 class Setting:
     name: str
-    kind: Literal["integer", "number", "choice", "boolean", "text", "list"]
+    kind: Kind
     label: str
     help: str
     minimum: float | None = None
     maximum: float | None = None
     choices: Mapping[str, str] = field(default_factory=dict)  # value: label
-    methods: tuple[str, ...] = tuple(METHODS)
+    methods: tuple[str, ...] = ()  # those that it applies to, filled in by `forest_core.methods`
+    implied: Any = None  # its value where it does not apply, and in a file that lacks it
     unlimited: bool = False  # None is allowed, and means no limit
     # Hints for a control.
     slider_maximum: float | None = None
@@ -71,124 +65,130 @@ class Setting:
         return ForestError(f"{self.name} must be {self.allowed}, not {value!r:.60}.", self.name)
 
 
-MODEL_SETTINGS = {
-    setting.name: setting
-    for setting in (
-        Setting("method", "choice", "Method", "How trees are grown and combined.", choices=METHODS),
-        Setting(
-            "n_trees", "integer", "Trees",
-            "How many trees, or rounds of boosting. More never change the earlier ones.",
-            1, 100_000, scale="log", methods=("forest", *BOOSTING),
-            labels=dict.fromkeys(BOOSTING, "Rounds"),
-        ),
-        Setting(
-            "max_features", "integer", "Candidate features",
-            "How many features each node draws at random and may split on.", 1, 100_000,
-        ),
-        Setting(
-            "seed", "integer", "Seed",
-            "Fixes every random draw: the same seed always gives the same trees.", 0, LARGEST_SEED,
-        ),
-        Setting(
-            "learning_rate", "number", "Learning rate",
-            "The share of each tree's correction that is applied.",
-            0.001, 1, step=0.001, scale="log", methods=BOOSTING,
-        ),
-        Setting(
-            "max_depth", "integer", "Depth", "The most questions between the root and a leaf.",
-            1, 100_000, unlimited=True, slider_maximum=20,
-        ),
-        Setting(
-            "min_samples_leaf", "integer", "Leaf size",
-            "The fewest draws that a leaf may hold, counting repeats.",
-            1, 1_000_000, slider_maximum=50,
-        ),
-        Setting(
-            "bootstrap", "boolean", "Bootstrap",
-            "Give each tree its own sample, drawn with replacement, instead of every row.",
-            methods=("forest",), advanced=True,
-        ),
-        Setting(
-            "voting", "choice", "Combine trees by",
-            "Count one vote per tree, or average the class shares of the leaves reached.",
-            choices={"hard": "Votes", "soft": "Leaf shares"}, methods=("forest",), advanced=True,
-        ),
-        Setting(
-            "subsample", "number", "Rows per round",
-            "The share of rows, drawn without replacement, that each round is fitted to.",
-            0.05, 1, step=0.05, methods=("gradient_boosting",), advanced=True,
-        ),
-        Setting(
-            "when_stuck", "choice", "If no candidate helps",
-            "Draw further features until one lowers impurity, or make a leaf at once.",
-            choices={"redraw": "Draw another", "stop": "Stop"}, advanced=True,
-        ),
-    )
-}  # fmt: skip
+def _declare(implied: Any, kind: Kind, *, label: str, help: str, **more: Any) -> Any:
+    """A field of `Settings`. With the `implied` value, trees grow as if it did not exist."""
+    setting = Setting("", kind, label, help, implied=implied, **more)
+    return field(default=implied, metadata={"setting": setting})
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Checked settings, from `resolve_settings`. One that does not apply has its neutral value."""
+    """Checked settings, from `methods.resolve_settings`. Each method has its own defaults."""
 
-    method: Method = "forest"
-    n_trees: int = 1
-    max_features: int = 1
-    seed: int = 0
-    learning_rate: float = 1.0
-    max_depth: int | None = None
-    min_samples_leaf: int = 1
-    bootstrap: bool = False
-    voting: Literal["hard", "soft"] = "hard"
-    subsample: float = 1.0
-    when_stuck: Literal["redraw", "stop"] = "redraw"
+    method: str = _declare(
+        "forest", "choice", label="Method", help="How trees are grown and combined."
+    )
+    n_trees: int = _declare(
+        1,
+        "integer",
+        label="Trees",
+        help="How many trees, or rounds of boosting. More never change the earlier ones.",
+        minimum=1,
+        maximum=100_000,
+        scale="log",
+    )
+    max_features: int = _declare(
+        1,
+        "integer",
+        label="Candidate features",
+        help="How many features each node draws at random and may split on.",
+        minimum=1,
+        maximum=100_000,
+    )
+    seed: int = _declare(
+        0,
+        "integer",
+        label="Seed",
+        help="Fixes every random draw: the same seed always gives the same trees.",
+        minimum=0,
+        maximum=LARGEST_SEED,
+    )
+    learning_rate: float = _declare(
+        1.0,
+        "number",
+        label="Learning rate",
+        help="The share of each tree's correction that is applied.",
+        minimum=0.001,
+        maximum=1,
+        step=0.001,
+        scale="log",
+    )
+    max_depth: int | None = _declare(
+        None,
+        "integer",
+        label="Depth",
+        help="The most questions between the root and a leaf.",
+        minimum=1,
+        maximum=100_000,
+        unlimited=True,
+        slider_maximum=20,
+    )
+    min_samples_leaf: int = _declare(
+        1,
+        "integer",
+        label="Leaf size",
+        help="The fewest draws that a leaf may hold, counting repeats.",
+        minimum=1,
+        maximum=1_000_000,
+        slider_maximum=50,
+    )
+    bootstrap: bool = _declare(
+        False,
+        "boolean",
+        label="Bootstrap",
+        help="Give each tree its own sample, drawn with replacement, instead of every row.",
+        advanced=True,
+    )
+    voting: Literal["hard", "soft"] = _declare(
+        "hard",
+        "choice",
+        label="Combine trees by",
+        help="Count one vote per tree, or average the class shares of the leaves reached.",
+        choices={"hard": "Votes", "soft": "Leaf shares"},
+        advanced=True,
+    )
+    subsample: float = _declare(
+        1.0,
+        "number",
+        label="Rows per round",
+        help="The share of rows, drawn without replacement, that each round is fitted to.",
+        minimum=0.05,
+        maximum=1,
+        step=0.05,
+        advanced=True,
+    )
+    when_stuck: Literal["redraw", "stop"] = _declare(
+        "redraw",
+        "choice",
+        label="If no candidate helps",
+        help="Draw further features until one lowers impurity, or make a leaf at once.",
+        choices={"redraw": "Draw another", "stop": "Stop"},
+        advanced=True,
+    )
 
-    def in_force(self, data: Dataset) -> dict[str, Any]:
-        """Only the settings that apply, by name."""
-        return {name: getattr(self, name) for name in setting_names(self.method, data)}
+    def sample_size(self, data: Dataset) -> int:
+        """How many rows each tree draws."""
+        return max(1, int(self.subsample * data.n_rows))
+
+    def most_leaves(self, data: Dataset) -> int:
+        """No tree can have more."""
+        by_size = max(1, self.sample_size(data) // self.min_samples_leaf)
+        return min(by_size, 1 << min(self.max_depth or 32, 32))
+
+    def in_force(self, data: Dataset) -> dict[str, Any]:  # OLD
+        from forest_core.methods import settings_in_force
+
+        return settings_in_force(data, self)
 
 
-def setting_names(method: str, data: Dataset) -> list[str]:
-    """The settings that apply to a method on these rows."""
-    names = [name for name, setting in MODEL_SETTINGS.items() if method in setting.methods]
-    return [name for name in names if name != "voting" or data.n_classes]
+def declared_settings() -> list[Setting]:
+    return [replace(one.metadata["setting"], name=one.name) for one in fields(Settings)]
 
 
-def methods_for(data: Dataset) -> list[str]:
-    if data.n_classes == 1:
-        return [method for method in METHODS if method not in BOOSTING]
-    return [method for method in METHODS if method != "adaboost" or data.n_classes]
+def __getattr__(name: str) -> Any:  # OLD
+    if name.startswith("__"):
+        raise AttributeError(name)
+    from forest_core import methods
 
-
-def resolve_settings(data: Dataset, given: Mapping[str, Any]) -> Settings:
-    """Check the given settings, and fill in the method's defaults for the rest."""
-    method = MODEL_SETTINGS["method"].check(given.get("method", "forest"))
-    if method not in methods_for(data):
-        raise ForestError(f"method={method} needs a target with two or more classes.", "method")
-    names = setting_names(method, data)
-    values = _defaults(method, data)
-    for name, value in given.items():
-        if name not in names:
-            problem = f"does not apply to method={method} on {data.task} data"
-            problem = problem if name in MODEL_SETTINGS else "is not a setting"
-            raise ForestError(f"{name} {problem}. Allowed: {', '.join(names)}.", name)
-        values[name] = MODEL_SETTINGS[name].check(value)
-    if values["max_features"] > data.n_features:
-        raise ForestError(
-            f"max_features must be from 1 to {data.n_features}, the number of features, "
-            f"not {values['max_features']}.",
-            "max_features",
-        )
-    return Settings(**values)
-
-
-def _defaults(method: str, data: Dataset) -> dict[str, Any]:
-    n_features = data.n_features
-    candidates = math.isqrt(n_features) if data.n_classes else math.ceil(n_features / 3)
-    by_method: dict[str, dict[str, Any]] = {
-        "forest": {"max_features": candidates, "bootstrap": True},
-        "tree": {"n_trees": 1},
-        "gradient_boosting": {"learning_rate": 0.1, "max_depth": 3},
-        "adaboost": {"max_depth": 1},
-    }
-    return {"method": method, "n_trees": 100, "max_features": n_features} | by_method[method]
+    old = {"BOOSTING": ("gradient_boosting", "adaboost"), "Method": str}
+    return old[name] if name in old else getattr(methods, name)

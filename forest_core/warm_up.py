@@ -5,18 +5,12 @@ from forest_core.analysis.permutation import permutation_importance
 from forest_core.analysis.scores import scores
 from forest_core.analysis.splits import explore_splits
 from forest_core.examples import EXAMPLES
-from forest_core.kernels.jit import CACHE_FOLDER
-from forest_core.settings import METHODS
+from forest_core.kernels.jit import is_compiled as is_compiled  # OLD
+from forest_core.kernels.jit import mark_compiled
+from forest_core.methods import METHODS
 from forest_core.threads import running
 from forest_core.training import fit
 from forest_core.trees.predict import FEWEST_ABREAST
-
-_FINISHED = CACHE_FOLDER / "finished"
-
-
-def is_compiled() -> bool:
-    """Whether `warm_up` has only to load machine code, not to make it."""
-    return _FINISHED.exists()
 
 
 def warm_up() -> None:
@@ -37,5 +31,4 @@ def warm_up() -> None:
             explore_splits(model, 1, 0)
             fitted_to(model, model.n_trees)
             permutation_importance(model, data, repeats=1)
-    if not is_compiled() and CACHE_FOLDER.exists():
-        _FINISHED.touch()
+    mark_compiled()

@@ -9,8 +9,9 @@ from forest_core import cost
 from forest_core.arrays import Floats, Integers
 from forest_core.data.dataset import Dataset
 from forest_core.kernels.layout import LEAF
+from forest_core.methods import method_of
 from forest_core.model import Model
-from forest_core.settings import BOOSTING, Settings
+from forest_core.settings import Settings
 from forest_core.threads import in_parts
 from forest_core.training import fit
 
@@ -73,7 +74,7 @@ def root_bytes(data: Dataset, settings: Settings) -> int:
 
 def _for_roots(settings: Settings, max_features: int) -> Settings:
     """A root is chosen before the rest of its tree, which matters only to boosting's next trees."""
-    max_depth = settings.max_depth if settings.method in BOOSTING else 1
+    max_depth = settings.max_depth if method_of(settings).has_rounds else 1
     return replace(settings, max_features=max_features, max_depth=max_depth)
 
 

@@ -62,11 +62,13 @@ class NodeRows:
 
     @property
     def as_trained(self) -> bool:
-        """False where an imported tree was grown on other rows, weights or measure of impurity."""
-        if self.model.origin is None:
+        """False where the tree was grown on other rows, weights or measure of impurity."""
+        if self.model.capabilities.can_replay:
             return True
         same = np.isclose(self.whole.impurity, self.node.impurity, rtol=1e-6, atol=1e-12)
-        return bool(self.model.origin.has_usual_gains and same and len(self.rows) == self.node.rows)
+        return bool(
+            self.model.capabilities.has_usual_gains and same and len(self.rows) == self.node.rows
+        )
 
     def divide(self, goes_left: Flags) -> Division:
         whole, left, right = self.whole, self._side(goes_left), self._side(~goes_left)

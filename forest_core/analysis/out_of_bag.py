@@ -10,7 +10,6 @@ from forest_core.analysis.tally import Tally
 from forest_core.arrays import Floats, Integers
 from forest_core.errors import ForestError
 from forest_core.model import Model
-from forest_core.settings import BOOSTING
 
 
 class OutOfBag(NamedTuple):
@@ -31,11 +30,11 @@ class Bags(NamedTuple):
 
 def why_no_bags(model: Model) -> str | None:
     """The reason that a model has no bootstrap to look at, if it has none."""
-    if model.settings.method in BOOSTING:
+    if model.capabilities.has_rounds:
         return "Boosting draws no bootstrap: each tree builds on others that have seen the row."
-    if not model.settings.bootstrap:
+    if not model.capabilities.has_bootstrap:
         return "There is no bootstrap: every tree sees every row, so none is out of bag."
-    if model.imported and model.samples is None:
+    if not model.capabilities.has_out_of_bag:
         return "The imported model does not record which rows each tree drew."
     return None
 
@@ -49,8 +48,8 @@ def expected_left_out(n_rows: int | Integers, n_draws: int | Integers | Floats) 
 def drawn(model: Model, trees: range) -> Integers:
     """(len(trees), n_rows) counts of a bootstrap."""
     if reason := why_no_bags(model):
-        field = "method" if model.settings.method != "forest" else "bootstrap"
-        raise ForestError(reason, "model" if model.imported else field)
+        field = "bootstrap" if "bootstrap" in model.method.settings else "method"
+        raise ForestError(reason, field if model.capabilities.can_retrain else "model")
     draws = model.draw_counts(trees)
     assert draws is not None
     return draws

@@ -124,19 +124,19 @@ def _predict(model: Model, X: Floats, donors: Floats, counted: Flags) -> tuple[F
     totals = np.tile(model.start, (len(X), 1))
     changes = np.zeros((*X.shape, len(model.start), LANES))
     add_up_swaps(
-        model.trees.splits, model.terms, model.trees.roots,
+        model.trees.splits, model.contributions, model.trees.roots,
         Swaps(X, values, missing, 2 ** len(donors) - 1), np.ascontiguousarray(counted),
         new_room(*X.shape), totals, changes,
     )  # fmt: skip
 
     # `finish` averages over all of the trees, so make up for those that were not counted.
     scale = model.n_trees / counted.sum(axis=0)
-    own = model.decide(model.finish(totals * scale[:, None]))
+    own = model.decide(model.link(totals * scale[:, None]))
     # On wide data most swaps change nothing, and need no second decision.
     rows, features = np.nonzero(changes.reshape(*X.shape, -1).any(axis=2))
     sums = changes[rows, features, :, : len(donors)] + totals[rows, :, None]
     swapped = np.tile(own, (X.shape[1], len(donors), 1))
-    swapped[features, :, rows] = model.decide(model.finish(sums * scale[rows, None, None], 1), 1)
+    swapped[features, :, rows] = model.decide(model.link(sums * scale[rows, None, None], 1), 1)
     return own, swapped
 
 

@@ -11,8 +11,9 @@ from forest_core.analysis.tally import Tally
 from forest_core.arrays import Floats
 from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
+from forest_core.methods import METHODS, method_of
 from forest_core.model import Model
-from forest_core.settings import BOOSTING, Settings
+from forest_core.settings import Settings
 
 
 class Waterfall(NamedTuple):
@@ -30,9 +31,10 @@ class Waterfall(NamedTuple):
 
 
 def require_boosting(settings: Settings) -> None:
-    if settings.method not in BOOSTING:
+    if not method_of(settings).has_rounds:
+        names = " or ".join(name for name, method in METHODS.items() if method.has_rounds)
         raise ForestError(
-            f"method must be {' or '.join(BOOSTING)} to have rounds, not {settings.method}.",
+            f"method must be {names} to have rounds, not {settings.method}.",
             "method",
         )
 
@@ -41,7 +43,7 @@ def usual_loss(data: Dataset, settings: Settings) -> Loss:
     """What gradient boosting lowers. Vote fractions are not probabilities, so have no log loss."""
     if not data.classes:
         return "squared_error"
-    return "log_loss" if settings.method == "gradient_boosting" else "error_rate"
+    return "log_loss" if method_of(settings).combine(data, settings) == "sum" else "error_rate"
 
 
 def loss_by_round(model: Model, data: Dataset, loss: Loss | None = None) -> Floats:

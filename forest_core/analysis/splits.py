@@ -212,7 +212,7 @@ def _winner(rows: NodeRows, features: list[FeatureCuts]) -> Cut | None:
     if node.feature is None or node.rule is None:
         return None
     cuts = features[node.feature]
-    if cuts.best and not rows.model.imported:
+    if cuts.best and rows.model.capabilities.can_replay:
         return replace(cuts.best, rule=node.rule)
     threshold = cuts.thresholds.max(initial=0) if node.threshold is None else node.threshold
     return Cut(node.feature, float(threshold), rows.divide(rows.goes_left).gain, node.rule)

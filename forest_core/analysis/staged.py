@@ -5,11 +5,14 @@ A round is one tree, except in gradient boosting on over two classes, where it i
 
 import numpy as np
 
+from forest_core.analysis.runs import CELLS_PER_RUN as CELLS_PER_RUN
+from forest_core.analysis.standings import Loss as Loss
+from forest_core.analysis.tally import SECONDS_PER_CELL as SECONDS_PER_CELL
 from forest_core.arrays import Floats, Integers
 from forest_core.model import Model
 
 
-def count_rounds(model: Model) -> int:
+def count_rounds(model: Model) -> int:  # OLD
     return model.n_trees // model.trees_per_round
 
 
@@ -18,7 +21,7 @@ def leaf_terms(model: Model, leaves: Integers) -> Floats:
     n_trees, n_rows = leaves.shape
     values: Floats = model.trees.nodes.value[leaves]
     if not model.trees_vote:
-        return values.reshape(count_rounds(model), model.trees_per_round, n_rows).transpose(0, 2, 1)
+        return values.reshape(model.n_rounds, model.trees_per_round, n_rows).transpose(0, 2, 1)
     n_classes = model.data.n_classes
     if model.combine == "shares":
         flat = leaves.ravel()

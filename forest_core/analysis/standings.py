@@ -56,7 +56,7 @@ class Sums:
         self, model: Model, y: Floats, counting: Counting, loss: Loss, centre: float
     ) -> None:
         self._rule, self._n_added = _rule(model, counting), 0
-        self._terms = model.terms if self._rule.kind == scorer.SHARES else _NO_TERMS
+        self._terms = model.contributions if self._rule.kind == scorer.SHARES else _NO_TERMS
         self._weights = np.ones(model.n_trees) if model.tree_weights is None else model.tree_weights
         self._ones = np.ones(len(y), np.uint8)
         totals = model.start[:, None].repeat(len(y), axis=1)
@@ -82,8 +82,8 @@ def _rule(model: Model, counting: Counting) -> scorer.Rule:
     kind = {"shares": scorer.SHARES, "mean": scorer.MEAN}.get(model.combine, scorer.VOTES)
     if model.combine == "sum":
         kind = {0: scorer.SUM, 2: scorer.SIGN}.get(model.data.n_classes, scorer.LARGEST)
-    tie = 1e-12
-    if model.imported:
+    tie = model.tie_rule.tolerance
+    if model.tie_rule.last_wins:
         # As in `Model.decide`: scikit-learn gives a score of exactly 0 to the second class.
         tie = -math.ulp(0.0) if kind == scorer.SIGN else 0.0
     kind = scorer.ALONE if counting.alone else kind

@@ -13,8 +13,9 @@ from forest_core.analysis.out_of_bag import out_of_bag, why_no_bags
 from forest_core.arrays import Floats, Integers
 from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
+from forest_core.methods import method_of
 from forest_core.model import Model
-from forest_core.settings import BOOSTING, Settings
+from forest_core.settings import Settings
 from forest_core.threads import in_parts
 from forest_core.training import fit
 
@@ -114,7 +115,7 @@ def sweep_settings(data: Dataset, settings: Settings, name: Swept) -> list[Setti
     """`settings` with a rising range of values for one of them, its own value included."""
     values: set[int | None] = {getattr(settings, name)}
     if name == "max_depth":
-        values.update(BOOSTED_DEPTHS if settings.method in BOOSTING else DEPTHS)
+        values.update(BOOSTED_DEPTHS if method_of(settings).has_rounds else DEPTHS)
     elif name == "min_samples_leaf":
         values.update(size for size in LEAF_SIZES if size <= max(1, data.n_rows // 4))
     elif data.n_features <= MOST_CANDIDATE_STEPS:

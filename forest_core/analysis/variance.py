@@ -16,6 +16,7 @@ from forest_core.analysis.fresh import FreshSets, free_outputs
 from forest_core.analysis.staged import leaf_terms
 from forest_core.arrays import Floats
 from forest_core.errors import ForestError
+from forest_core.methods import method_of
 from forest_core.model import Model
 from forest_core.settings import Settings
 
@@ -48,7 +49,7 @@ def measure_variance(fresh: FreshSets, settings: Settings) -> list[TreeVariance]
 
 
 def forests_to_measure(settings: Settings, n_features: int) -> list[Settings]:
-    if settings.method != "forest":
+    if not method_of(settings).averages_trees:
         raise ForestError(
             "The formula is for an average of trees that are all grown alike, which needs "
             "method=forest.",

@@ -60,6 +60,11 @@ class Dataset:
     def task(self) -> Task:
         return "regression" if self.classes is None else "classification"
 
+    @property
+    def category_bytes(self) -> int:
+        """What a node needs for its set of categories, at one bit each."""
+        return (max(len(feature.categories or ()) for feature in self.features) + 7) // 8
+
     @cached_property
     def ranking(self) -> Ranking:
         """Each column sorted once, for every tree that is ever grown on these rows."""

@@ -13,11 +13,11 @@ import numpy as np
 import orjson
 
 from forest_core.arrays import Floats, Integers
+from forest_core.context import Context, Origin
 from forest_core.cost import trees_per_round
 from forest_core.data.dataset import MAX_CATEGORIES, Dataset, Feature, Label
 from forest_core.data.encoding import LARGEST_TARGET
 from forest_core.errors import ForestError
-from forest_core.io.context import Context, Origin
 from forest_core.io.fields import LARGEST_COUNT, LONGEST_NAME, LONGEST_TEXT, Fields, refuse
 from forest_core.io.limits import Allowance, Limits
 from forest_core.io.nodes import LARGEST_VALUE, read_trees

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
+from forest_core.context import Context, Origin
 from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.io import scikit_checks as checks
-from forest_core.io.context import Context, Origin
 from forest_core.io.scikit_data import convert_rows
 from forest_core.io.scikit_trees import convert_tree
 from forest_core.io.visits import visit_leaves

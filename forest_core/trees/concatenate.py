@@ -69,12 +69,15 @@ def harvest(plot: Plot, first_node: Integers) -> Trees:
     return Trees(splits, nodes, cut_arrays(plot.shares, 0, n_shares), first_node)
 
 
-def join(runs: Sequence[Trees]) -> Trees:
+def concatenate(runs: Sequence[Trees]) -> Trees:
     gatherer, n_trees = Gatherer(sum(map(len, runs))), 0
     for run in runs:
         gatherer.add(n_trees, run)
         n_trees += len(run)
     return gatherer.trees()
+
+
+join = concatenate  # OLD
 
 
 def _moved(plot: Plot, n_nodes: int, n_shares: int) -> Plot:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -10,11 +10,9 @@ from forest_core.arrays import Flags, Floats, Integers
 from forest_core.data.encoding import decode_row
 from forest_core.kernels.outline import list_ancestors
 from forest_core.trees.arrays import tidy_counts
+from forest_core.trees.ensemble import Ensemble
 from forest_core.trees.rules import comparison_text
 from forest_core.trees.sampling import drawn_candidates
-
-if TYPE_CHECKING:
-    from forest_core.model import Model
 
 Side = Literal["left", "right"]
 
@@ -50,7 +48,7 @@ class TreePath:
     path: list[Step]
 
 
-def trace(model: "Model", row: Floats, trees: range | None = None) -> list[TreePath]:
+def trace(model: Ensemble, row: Floats, trees: range | None = None) -> list[TreePath]:
     """A coded row's path through each tree, or through those given (from 0)."""
     trees = range(model.n_trees) if trees is None else trees
     nodes, roots = model.trees.nodes, model.trees.roots[trees.start : trees.stop]
@@ -70,7 +68,7 @@ def trace(model: "Model", row: Floats, trees: range | None = None) -> list[TreeP
     ]
 
 
-def _questions(model: "Model", roots: Integers, leaves: Integers) -> tuple[Integers, Integers]:
+def _questions(model: Ensemble, roots: Integers, leaves: Integers) -> tuple[Integers, Integers]:
     """The nodes above each leaf, tree after tree, and how many each tree has."""
     right, lengths = model.trees.splits.right, np.empty(len(roots), np.int64)
     list_ancestors(right, roots, leaves, lengths, np.empty(0, np.int64))
@@ -80,7 +78,7 @@ def _questions(model: "Model", roots: Integers, leaves: Integers) -> tuple[Integ
 
 
 def _steps(
-    model: "Model", row: Floats, asked: Integers, positions: Integers, went_left: Flags
+    model: Ensemble, row: Floats, asked: Integers, positions: Integers, went_left: Flags
 ) -> list[Step]:
     data, splits, steps = model.data, model.trees.splits, []
     values = decode_row(data.features, row)

@@ -2,20 +2,16 @@
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
-from forest_core import cost
 from forest_core.arrays import Floats, Integers
 from forest_core.kernels.abreast import Batch, new_batch, new_room, walk_abreast
 from forest_core.kernels.keys import new_keyed
 from forest_core.kernels.reached import Reached, new_reached, part_of
 from forest_core.kernels.walker import add_leaves, walk_together
 from forest_core.threads import even_blocks, in_parts, report_progress, running
-
-if TYPE_CHECKING:
-    from forest_core.model import Model
 
 # A block is the rows that go down a tree together: few enough values to stay in cache.
 BLOCK_VALUES, MOST_BLOCK_VALUES = 2**17, 2**22
@@ -32,7 +28,7 @@ _NO_ROWS = np.empty(0)
 class _Block:
     """Some rows, made ready for about `n_trees` trees. Either kernel gives the same leaves."""
 
-    def __init__(self, model: "Model", rows: Floats, n_trees: int, y: Floats = _NO_ROWS) -> None:
+    def __init__(self, model: Any, rows: Floats, n_trees: int, y: Floats = _NO_ROWS) -> None:
         self._trees, self._rows = model.trees, rows
         self._batch: Batch | None = None
         n_nodes, (n_rows, n_features) = _nodes_per_tree(model), rows.shape
@@ -77,7 +73,7 @@ class Walk:
 
     def __init__(
         self,
-        model: "Model",
+        model: Any,
         rows: Floats,
         n_trees: int,
         *,
@@ -89,7 +85,7 @@ class Walk:
         n_drawable = model.data.n_rows if count_draws else 0
         self._widths = len(rows) * leaves, len(rows) * values, len(rows) * votes, n_drawable
         self._count_draws = count_draws
-        recalled = count_draws and not leaves and model.recalls_its_samples
+        recalled = False
         y = model.data.y if recalled else _NO_ROWS
         blocks = even_blocks(range(len(rows)), _rows_per_block(model))
 
@@ -120,14 +116,14 @@ class Walk:
         return reached
 
 
-def reach_leaves(model: "Model", rows: Floats, trees: range) -> Integers:
+def reach_leaves(model: Any, rows: Floats, trees: range) -> Integers:
     if len(rows) == 1:  # the query, for which planning would take longer than the walk
         return _Block(model, rows, len(trees)).walk(trees.start, new_reached(len(trees), 1)).leaves
     return Walk(model, rows, len(trees), leaves=True).reach(trees).leaves
 
 
-def sum_terms(model: "Model", rows: Floats) -> Floats:
-    totals, terms = np.tile(model.start, (len(rows), 1)), model.terms
+def sum_terms(model: Any, rows: Floats) -> Floats:
+    totals, terms = np.tile(model.start, (len(rows), 1)), model.contributions
     block_size = _rows_per_block(model)
 
     def add_up(part: range) -> None:
@@ -152,17 +148,21 @@ def _note_left_out(
         np.equal(count_draws(trees[lines]), 0, out=left_out[lines].view(bool))
 
 
-def _seconds(model: "Model", rows: Floats) -> float:
+def _seconds(model: Any, rows: Floats) -> float:
     """For the query alone, making the estimate would take longer than the walk."""
-    return cost.walking_seconds(model.data, model.settings, len(rows)) if len(rows) > 1 else 0.0
+    return (
+        4e-9 * len(rows) * model.n_trees * (2 + 1.3 * math.log2(_nodes_per_tree(model)))
+        if len(rows) > 1
+        else 0.0
+    )
 
 
-def _rows_per_block(model: "Model") -> int:
+def _rows_per_block(model: Any) -> int:
     """More for large trees, since each block pays once for every node."""
     n_features = model.data.n_features
     wanted = max(BLOCK_VALUES / n_features, 4 * _nodes_per_tree(model), 8 * FEWEST_ABREAST)
     return math.ceil(min(wanted, MOST_BLOCK_VALUES / n_features))
 
 
-def _nodes_per_tree(model: "Model") -> float:
-    return model.trees.n_nodes / model.n_trees
+def _nodes_per_tree(model: Any) -> float:
+    return float(model.trees.n_nodes / model.n_trees)

@@ -1,20 +1,17 @@
 """The rows and the candidates that trees drew. They are replayed from the seed, never stored."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from forest_core import cost
 from forest_core.arrays import Integers
 from forest_core.kernels.stream import replay_candidates, replay_samples
-
-if TYPE_CHECKING:
-    from forest_core.model import Model
+from forest_core.trees.ensemble import Ensemble
 
 
-def count_draws(model: "Model", trees: range) -> Integers | None:
-    """(len(trees), n_rows) draw counts; None where an imported model does not record them."""
-    if not (model.imported and is_sampled(model)):
+def count_draws(model: Ensemble, trees: range) -> Integers | None:
+    """(len(trees), n_rows) draw counts; None where the model does not record them."""
+    if _can_replay(model):
         return _replay(model, trees)[1]
     if model.samples is None:
         return None
@@ -22,16 +19,16 @@ def count_draws(model: "Model", trees: range) -> Integers | None:
     return np.array(counts, np.int32)
 
 
-def drawn_rows(model: "Model", tree: int) -> Integers | None:
+def drawn_rows(model: Ensemble, tree: int) -> Integers | None:
     """One tree's rows (both from 0) in draw order; None where they are not recorded."""
-    if not (model.imported and is_sampled(model)):
+    if _can_replay(model):
         return _replay(model, range(tree, tree + 1))[0]
     return None if model.samples is None else model.samples[tree]
 
 
-def drawn_candidates(model: "Model", at: Integers) -> list[Any]:
+def drawn_candidates(model: Ensemble, at: Integers) -> list[Any]:
     """The features that each of these nodes drew, in order; None where they are not recorded."""
-    if model.imported:
+    if not model.capabilities.can_replay:
         return [None] * len(at)
     nodes, candidates = model.trees.nodes, []
     # A block at a time, since each node needs room for the whole shuffle.
@@ -46,15 +43,24 @@ def drawn_candidates(model: "Model", at: Integers) -> list[Any]:
     return candidates
 
 
-def is_sampled(model: "Model") -> bool:
+def is_sampled(model: Ensemble) -> bool:
     """Whether trees can have left rows out."""
-    # Another library may also have set rows aside, to stop early or for having no weight.
-    set_aside = model.imported and model.trees.nodes.rows[0] < model.data.n_rows
+    # Rows may also have been set aside, to stop early or for having no weight.
+    set_aside = model.trees.nodes.rows[0] < model.data.n_rows
     return model.settings.bootstrap or model.settings.subsample < 1 or bool(set_aside)
 
 
-def _replay(model: "Model", trees: range) -> tuple[Integers, Integers]:
-    settings, size = model.settings, cost.sample_size(model.data, model.settings)
+def knows_samples(model: Ensemble) -> bool:
+    """Whether it can be told which rows each tree was grown on."""
+    return _can_replay(model) or model.samples is not None
+
+
+def _can_replay(model: Ensemble) -> bool:
+    return model.capabilities.can_replay or not is_sampled(model)
+
+
+def _replay(model: Ensemble, trees: range) -> tuple[Integers, Integers]:
+    settings, size = model.settings, model.settings.sample_size(model.data)
     streams = np.arange(trees.start, trees.stop, trees.step) // model.trees_per_round + 1
     drawn = np.empty(model.data.n_rows, np.uint32)
     draws = np.empty((len(trees), model.data.n_rows), np.int32)

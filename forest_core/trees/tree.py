@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal, cast
 
 import numpy as np
 
@@ -13,12 +13,12 @@ from forest_core.data.encoding import encode_rows
 from forest_core.errors import ForestError
 from forest_core.kernels.layout import LEAF, STOP_REASONS
 from forest_core.trees.arrays import tidy_counts
+from forest_core.trees.ensemble import Ensemble
 from forest_core.trees.paths import Side, Step, trace
 from forest_core.trees.rules import list_text, threshold_text
 from forest_core.trees.sampling import drawn_candidates, drawn_rows
 
-if TYPE_CHECKING:
-    from forest_core.model import Model
+StopReason = Literal["pure", "max_depth", "too_small", "no_gain", "unknown"]
 
 
 @dataclass(slots=True)
@@ -34,22 +34,22 @@ class Node:
     class_counts: list[int | float] | None
     vote: int | float
     candidates: list[int] | None
-    left: int | None = None
-    right: int | None = None
-    feature: int | None = None
-    threshold: float | None = None
-    left_categories: list[str] | None = None
-    missing: Side | None = None
-    rule: str | None = None
-    stopped: str | None = None
-    reason: str | None = None
+    left: int | None
+    right: int | None
+    feature: int | None
+    threshold: float | None
+    left_categories: list[str] | None
+    missing: Side | None
+    rule: str | None
+    stopped: StopReason | None
+    reason: str | None
 
 
 class Tree:
     """Tree `number` (from 1) of a model."""
 
-    def __init__(self, model: "Model", number: int) -> None:
-        self.model, self.number = model, number
+    def __init__(self, model: Ensemble, number: int) -> None:
+        self.model, self.number = model, model.tree_index(number) + 1
         self.root = int(model.trees.first_node[number - 1])
         self.n_nodes = int(model.trees.first_node[number]) - self.root
         self.n_leaves = (self.n_nodes + 1) // 2
@@ -65,7 +65,7 @@ class Tree:
 
     @cached_property
     def bootstrap_ids(self) -> Integers | None:
-        """The rows drawn, from 1, in draw order. None if an imported model does not record them."""
+        """The rows drawn, from 1, in draw order. None if the model does not record them."""
         drawn = drawn_rows(self.model, self.number - 1)
         return None if drawn is None else drawn.astype(np.int64) + 1
 
@@ -124,13 +124,14 @@ class Tree:
             (votes.astype(int) if self.model.trees_vote else votes).tolist(),
             drawn_candidates(self.model, at),
         )
-        nodes = [Node(*fields) for fields in zip(*columns, strict=True)]
+        blank: list[Any] = [None] * 9  # the fields from `left` on, which are filled in below
+        nodes = [Node(*fields, *blank) for fields in zip(*columns, strict=True)]
         splits = (array[at].tolist() for array in (*trees.splits[:4], trees.nodes.stopped))
         for node, feature, threshold, right, missing_left, stopped in zip(
             nodes, *splits, strict=True
         ):
             if feature == LEAF:
-                node.stopped = STOP_REASONS[stopped]
+                node.stopped = cast(StopReason, STOP_REASONS[stopped])
                 node.reason = self._reason(node)
             else:
                 node.left, node.right, node.feature = node.node + 1, node.node + right, feature
@@ -182,7 +183,7 @@ class Tree:
             case "max_depth":
                 return f"It is at the depth limit of {settings.max_depth}."
             case "too_small":
-                counted = "distinct rows" if self.model.imported else "draws"
+                counted = self.model.leaf_size_unit
                 return f"It has too few {counted} for two leaves of {settings.min_samples_leaf}."
             case "no_gain":
                 return "No allowed split on its candidate features lowers impurity."

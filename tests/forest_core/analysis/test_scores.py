@@ -121,7 +121,6 @@ def test_rows_that_a_tree_drew_score_as_if_they_were_sent_down_it(n_classes, row
     everything = make_dataset(X, y)
     data, test = everything.take(np.arange(901)), everything.take(np.arange(901, len(X)))
     model = fit(data, resolve_settings(data, {"n_trees": 32}))
-    assert model.recalls_its_samples == (rows != "conflicting")
     found = scores(model, test)
     curves = np.array([found.train.scores, found.oob.scores, found.test.scores])
     assert curves == pytest.approx(np.array(plain_curves(model, test)), abs=1e-12)

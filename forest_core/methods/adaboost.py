@@ -1,0 +1,62 @@
+"""AdaBoost: each round gives more weight to the rows that the round before got wrong."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from forest_core.data.dataset import Dataset
+from forest_core.kernels.boosting import grow_adaboost_rounds
+from forest_core.methods.base import COMMON_SETTINGS, Grown, Method
+from forest_core.methods.growing import new_grower
+from forest_core.settings import Settings
+from forest_core.threads import cut_into_parts, report_progress
+from forest_core.trees.arrays import Trees
+from forest_core.trees.concatenate import Gatherer, harvest
+from forest_core.trees.ensemble import Combine
+
+
+class AdaBoost(Method):
+    name = "adaboost"
+    label = "AdaBoost"
+    settings = (*COMMON_SETTINGS, "n_trees", "learning_rate")
+    setting_labels: ClassVar = {"n_trees": "Rounds"}
+    has_rounds = True
+    has_row_weights = True
+    stops_early = True
+
+    def suits(self, data: Dataset) -> bool:
+        return data.n_classes >= 2
+
+    def defaults(self, data: Dataset) -> dict[str, Any]:
+        return {"n_trees": 100, "max_depth": 1}
+
+    def combine(self, data: Dataset, settings: Settings) -> Combine:
+        return "weighted_vote"
+
+    def fit(
+        self, data: Dataset, settings: Settings, seconds_per_round: float, kept: Trees | None
+    ) -> Grown:
+        row_weights, tree_weights = np.ones(data.n_rows), np.empty(settings.n_trees)
+        grown = Gatherer(settings.n_trees)
+        for part in cut_into_parts(settings.n_trees, settings.n_trees * seconds_per_round):
+            report_progress(part.start / settings.n_trees)
+            ranking, sample, limits, work, plot, first_node = new_grower(
+                data, settings, len(part), data.n_classes
+            )
+            n_kept, goes_on = grow_adaboost_rounds(
+                settings.seed,
+                part.start + 1,
+                settings.learning_rate,
+                ranking,
+                sample._replace(weight=row_weights),
+                limits,
+                work,
+                plot,
+                first_node,
+                tree_weights[part.start : part.stop],
+            )
+            grown.add(part.start, harvest(plot, first_node[: n_kept + 1]))
+            if not goes_on:
+                break
+        trees = grown.trees()
+        return Grown(trees, np.zeros(data.n_classes), tree_weights[: len(trees)])

@@ -1,0 +1,53 @@
+"""Random forest: many deep trees, each with its own sample and its own candidate features."""
+
+import math
+from typing import Any, ClassVar
+
+import numpy as np
+
+from forest_core.data.dataset import Dataset
+from forest_core.kernels.grower import grow_forest
+from forest_core.methods.base import COMMON_SETTINGS, Grown, Method
+from forest_core.methods.growing import new_grower
+from forest_core.settings import Settings
+from forest_core.threads import in_parts
+from forest_core.trees.arrays import Trees
+from forest_core.trees.concatenate import Gatherer, harvest
+from forest_core.trees.ensemble import Combine
+
+
+class Forest(Method):
+    name = "forest"
+    label = "Random forest"
+    settings: ClassVar[tuple[str, ...]] = (*COMMON_SETTINGS, "n_trees", "bootstrap", "voting")
+    averages_trees = True
+
+    def defaults(self, data: Dataset) -> dict[str, Any]:
+        n_features = data.n_features
+        candidates = math.isqrt(n_features) if data.classes else math.ceil(n_features / 3)
+        return {"n_trees": 100, "max_features": candidates, "bootstrap": True}
+
+    def combine(self, data: Dataset, settings: Settings) -> Combine:
+        if not data.classes:
+            return "mean"
+        return "vote" if settings.voting == "hard" else "shares"
+
+    def fit(
+        self, data: Dataset, settings: Settings, seconds_per_round: float, kept: Trees | None
+    ) -> Grown:
+        grown, n_kept = Gatherer(settings.n_trees), len(kept) if kept else 0
+        if kept:
+            grown.add(0, kept)
+        _ = data.ranking  # computed here, not by each thread at once
+
+        def grow(part: range) -> None:
+            grower, first = (
+                new_grower(data, settings, len(part), data.n_classes),
+                n_kept + part.start,
+            )
+            grow_forest(settings.seed, first + 1, settings.bootstrap, *grower)
+            grown.add(first, harvest(*grower[-2:]))
+
+        n_new = settings.n_trees - n_kept
+        in_parts(n_new, n_new * seconds_per_round, grow)
+        return Grown(grown.trees(), np.zeros(data.n_classes or 1))

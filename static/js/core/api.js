@@ -1,8 +1,13 @@
-// The one way to the server.
+// The one way to the app, wherever it runs.
 import { activity, pause, slow, track } from "./activity.js";
+import { API_ROOT, UNREACHABLE, progressOf, transmit } from "./host.js";
 
-const ROOT = "api/v1/";
+/** @typedef {import("./host.js").Call} Call */
+/** A request that keeps the user waiting. @typedef {import("./host.js").Progress & {busy: boolean, stop: () => void}} Wait */
+
 const PATIENCE = 300;
+/** The status of a request that the user stopped. */
+export const STOPPED = 499;
 
 export class ApiError extends Error {
   /** @param {string} message @param {number} status 0 with no reply @param {string | null} [field] */
@@ -14,43 +19,54 @@ export class ApiError extends Error {
 }
 
 /** @param {string} path @param {URLSearchParams} [params] */
-export const apiUrl = (path, params) => ROOT + path + (params?.size ? `?${params}` : "");
+export const apiUrl = (path, params) => API_ROOT + path + (params?.size ? `?${params}` : "");
 
 /**
  * The reply's JSON. Shows progress when slow, and waits out a busy server.
  * @param {string} path
  * @param {URLSearchParams} [params]
- * @param {RequestInit} [options]
+ * @param {Call} [call]
  * @returns {Promise<any>}
  */
-export async function request(path, params, options = {}) {
-  const url = apiUrl(path, params);
-  const wait = { fraction: null, busy: false };
+export const request = (path, params, call = {}) =>
+  ask(apiUrl(path, params), call, async (reply) => (reply.status === 204 ? null : reply.json()));
+
+/** As `request`, for a reply to be saved. @param {string} path @param {URLSearchParams} [params] @param {Call} [call] */
+export const requestFile = (path, params, call = {}) =>
+  ask(apiUrl(path, params), call, (reply) => reply.blob());
+
+/** @template T @param {string} url @param {Call} call @param {(reply: Response) => Promise<T>} read */
+async function ask(url, call, read) {
+  const stopper = new AbortController();
+  const signal = call.signal ? AbortSignal.any([call.signal, stopper.signal]) : stopper.signal;
+  /** @type {Wait} */
+  const wait = { label: "Working…", fraction: null, busy: false, stop: () => stopper.abort() };
   async function report() {
     slow.add(wait);
     while (slow.has(wait)) {
+      const busy = { label: "The server is busy. Waiting…", fraction: null };
+      Object.assign(wait, wait.busy ? busy : await progressOf(url, call));
       activity.dispatchEvent(new Event("change"));
-      if (!wait.busy && !options.method) wait.fraction = await fractionDone(url);
       await pause(PATIENCE);
     }
   }
   const timer = setTimeout(report, PATIENCE);
   try {
-    return await track(fetchWhenFree(url, options, wait));
+    return await track(sendWhenFree(url, { ...call, signal }, wait).then(read));
   } catch (error) {
-    if (error instanceof ApiError || options.signal?.aborted) throw error;
-    throw new ApiError("The server can’t be reached. Your settings are safe in the link.", 0);
+    if (error instanceof ApiError || call.signal?.aborted) throw error;
+    throw signal.aborted ? new ApiError("Stopped.", STOPPED) : new ApiError(UNREACHABLE, 0);
   } finally {
     clearTimeout(timer);
     if (slow.delete(wait)) activity.dispatchEvent(new Event("change"));
   }
 }
 
-/** @param {string} url @param {RequestInit} options @param {{busy: boolean}} wait */
-async function fetchWhenFree(url, options, wait) {
+/** @param {string} url @param {Call} call @param {Wait} wait */
+async function sendWhenFree(url, call, wait) {
   for (;;) {
-    const reply = await fetch(url, options);
-    if (reply.ok) return reply.status === 204 ? null : reply.json();
+    const reply = await transmit(url, call);
+    if (reply.ok) return reply;
     const retryAfter = Number(reply.headers.get("Retry-After"));
     wait.busy = reply.status === 503 && retryAfter > 0;
     if (!wait.busy) {
@@ -61,13 +77,6 @@ async function fetchWhenFree(url, options, wait) {
     await pause(retryAfter * (1000 + 500 * Math.random()));
   }
 }
-
-/** @param {string} url */
-const fractionDone = (url) =>
-  fetch(apiUrl("progress", new URLSearchParams({ request: url.slice(ROOT.length) })))
-    .then((reply) => reply.json())
-    .then(({ fraction }) => fraction ?? null)
-    .catch(() => null);
 
 /**
  * Keeps a reply in step with what is wanted. One request is out at a time, so replies come in

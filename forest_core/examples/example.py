@@ -8,12 +8,15 @@ import numpy as np
 
 from forest_core.arrays import Floats, Integers
 from forest_core.data.dataset import Dataset, Feature, Label
-from forest_core.settings import Settings, resolve_settings
+from forest_core.methods import resolve_settings
+from forest_core.settings import Settings
 
 FEWEST_TEST_ROWS = 300
 
 
 class Drawn(NamedTuple):
+    """What a recipe draws."""
+
     X: Floats
     y: Any
     groups: Integers | None = None
@@ -35,8 +38,8 @@ class Recipe:
     data_seed: int = 0
     truth: Callable[[Floats, float], Floats] | None = None
 
-    def sample(self, generator: np.random.Generator, n_rows: int) -> Dataset:
-        X, y, groups = self.draw(generator, n_rows, self.noise)
+    def sample(self, rng: np.random.Generator, n_rows: int) -> Dataset:
+        X, y, groups = self.draw(rng, n_rows, self.noise)
         features = tuple(map(Feature, self.features))
         target = "y" if self.classes is None else "class"
         return Dataset(
@@ -45,9 +48,9 @@ class Recipe:
 
     def __call__(self) -> tuple[Dataset, Dataset]:
         """The training rows, and test rows that follow them from the same generator."""
-        generator = np.random.default_rng(self.data_seed)
-        train = self.sample(generator, self.n_rows)
-        return train, self.sample(generator, max(self.n_rows, FEWEST_TEST_ROWS))
+        rng = np.random.default_rng(self.data_seed)
+        train = self.sample(rng, self.n_rows)
+        return train, self.sample(rng, max(self.n_rows, FEWEST_TEST_ROWS))
 
 
 @dataclass(frozen=True)

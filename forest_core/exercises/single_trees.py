@@ -4,11 +4,11 @@ from fractions import Fraction
 from string import ascii_uppercase
 
 from forest_core.examples.generated import ROBOT_CLASSES, ROBOT_FEATURES
-from forest_core.exercises.dice import ROBOT, Dice
-from forest_core.exercises.sheet import (
-    Branch,
+from forest_core.exercises.exercise import (
+    DECIMALS,
     Exercise,
-    Table,
+    GivenTable,
+    TreeLine,
     WorkingStep,
     ask_number,
     ask_one,
@@ -17,19 +17,16 @@ from forest_core.exercises.sheet import (
     equals,
     listed,
 )
+from forest_core.exercises.rng import Rng
+from forest_core.exercises.robot import (
+    ROBOT,
+    ROWS,
+    TIE_RULE,
+    class_counts,
+    counts_text,
+    robot_forest,
+)
 from forest_core.trees.tree import Node
-
-ROWS = range(1, ROBOT.n_rows + 1)
-
-
-def class_counts(node: Node) -> list[int]:
-    assert node.class_counts is not None
-    return [int(count) for count in node.class_counts]
-
-
-def counts_text(node: Node) -> str:
-    pairs = zip(class_counts(node), ROBOT_CLASSES, strict=True)
-    return listed(f"{count} {name}" for count, name in pairs)
 
 
 def _exact_gini(node: Node) -> Fraction:
@@ -42,9 +39,10 @@ def _gini_line(name: str, node: Node) -> str:
     return f"{name} = 1 − {squares} = {exact}" + f" {equals(exact)}" * bool(exact)
 
 
-def gini(dice: Dice) -> Exercise | None:
-    model, link = dice.robot_forest(n_trees=1)
-    tree = model.tree(1)
+def gini(rng: Rng) -> Exercise | None:
+    # Twelve draws allow only six values of Gini, so half of the sets have fewer.
+    model, link = robot_forest(rng, n_deleted=rng.pick_once([0, 0, 0, 1, 2, 3]), n_trees=1)
+    data, tree = model.data, model.tree(1)
     nodes = tree.nodes()
     root = nodes[0]
     if root.left is None or root.right is None:
@@ -55,7 +53,7 @@ def gini(dice: Dice) -> Exercise | None:
         return None  # the weights would make no difference
     assert tree.draw_counts is not None
     rows: list[list[str | int]] = [
-        [row, *map(int, ROBOT.X[row - 1]), ROBOT_CLASSES[int(ROBOT.y[row - 1])], draws]
+        [row, *map(int, data.X[row - 1]), ROBOT_CLASSES[int(data.y[row - 1])], draws]
         for row, draws in enumerate(tree.draw_counts.tolist(), 1)
         if draws
     ]
@@ -66,7 +64,7 @@ def gini(dice: Dice) -> Exercise | None:
         "Gini and gain",
         f"A tree was grown on these {root.draws} draws. Its first question is “{root.rule}?”, "
         "and rows that answer yes go left. How much does that question help?",
-        [Table("The tree’s sample", ["Row", *ROBOT_FEATURES, "Class", "Times drawn"], rows)],
+        [GivenTable("The tree’s sample", ["Row", *ROBOT_FEATURES, "Class", "Times drawn"], rows)],
         [
             ask_number("The Gini impurity of the root", root.impurity),
             ask_number("The weighted Gini impurity of its two children", after),
@@ -96,32 +94,34 @@ def gini(dice: Dice) -> Exercise | None:
     )
 
 
-def omitted(dice: Dice) -> Exercise | None:
-    model, link = dice.robot_forest(n_trees=1)
+def omitted(rng: Rng) -> Exercise | None:
+    model, link = robot_forest(rng, n_trees=1)
     tree, n_rows = model.tree(1), ROBOT.n_rows
     assert tree.bootstrap_ids is not None
     assert tree.oob_ids is not None
     drawn, left_out = tree.bootstrap_ids.tolist(), tree.oob_ids.tolist()
     if len(left_out) < 2:
         return None
-    larger = dice.pick(range(13, 41))
+    larger = rng.pick(range(13, 41))
     chance = (1 - 1 / larger) ** larger
+    # The power magnifies the rounding of its base, far beyond the tolerance.
+    from_rounded = [round(1 - 1 / larger, digits) ** larger for digits in (DECIMALS, DECIMALS + 1)]
     return Exercise(
         "The omitted rows",
         f"A tree drew {n_rows} times, with replacement, from rows 1 to {n_rows}.",
-        [Table("The tree’s sample", ["Rows, in the order drawn"], [[listed(drawn)]])],
+        [GivenTable("The tree’s sample", ["Rows, in the order drawn"], [[listed(drawn)]])],
         [
             ask_several("Which rows did the tree never see?", left_out, ROWS),
             ask_number(
                 f"With {larger} rows and {larger} draws, how likely is row 1 to be left out?",
                 chance,
-                # Tight enough that the limit, 0.368, does not pass.
-                0.001,
+                tolerance=0.001,  # small enough that the limit, 0.368, does not pass
+                from_rounded=from_rounded,
             ),
         ],
         [
             WorkingStep(
-                f"Sort the draws. Repeats use up places, so only {n_rows - len(left_out)} "
+                f"Sort the draws. Some rows repeat, so only {n_rows - len(left_out)} "
                 "different rows appear.",
                 [listed(sorted(drawn))],
             ),
@@ -138,14 +138,14 @@ def omitted(dice: Dice) -> Exercise | None:
     )
 
 
-def path(dice: Dice) -> Exercise | None:
-    model, link = dice.robot_forest(n_trees=1, when_stuck="redraw")
+def path(rng: Rng) -> Exercise | None:
+    model, link = robot_forest(rng, n_trees=1, when_stuck="redraw")
     tree = model.tree(1)
     if tree.n_leaves < 4:
         return None
     nodes = tree.nodes()
-    point = [dice.pick(range(1, 20)) / 2 for _ in ROBOT_FEATURES]
-    split = dice.pick([node for node in nodes if node.rule])
+    point = [rng.pick(range(1, 20)) / 2 for _ in ROBOT_FEATURES]
+    split = rng.pick([node for node in nodes if node.rule])
     assert split.feature is not None
     assert split.threshold is not None
     point[split.feature] = split.threshold
@@ -159,16 +159,17 @@ def path(dice: Dice) -> Exercise | None:
     vote = ROBOT_CLASSES[int(leaf.vote)]
     is_tied = len(set(class_counts(leaf))) == 1
 
-    def branch(node: Node) -> Branch:
+    def line(node: Node) -> TreeLine:
         text = f"{node.rule}?" if node.rule else f"Leaf {names[node.node]}: {counts_text(node)}"
         if node.parent is None:
-            return Branch(0, None, text)
-        return Branch(node.depth, "yes" if nodes[node.parent].left == node.node else "no", text)
+            return TreeLine(0, None, text)
+        return TreeLine(node.depth, "yes" if nodes[node.parent].left == node.node else "no", text)
 
     return Exercise(
         "A path",
-        "Send the query down this tree. Each leaf lists the draws that reached it in training.",
-        [Table("The query", list(ROBOT_FEATURES), [[decimal(value) for value in point]])],
+        "Send the query down this tree. Each leaf lists the draws that reached it in training, "
+        f"and votes for their majority. {TIE_RULE}",
+        [GivenTable("The query", list(ROBOT_FEATURES), [[decimal(value) for value in point]])],
         [
             ask_one("Which leaf does the query reach?", names[leaf.node], names.values()),
             ask_one("What does the tree vote?", vote, ROBOT_CLASSES),
@@ -183,10 +184,10 @@ def path(dice: Dice) -> Exercise | None:
                 for step in steps
             ),
             WorkingStep(
-                f"That is leaf {names[leaf.node]}, with {counts_text(leaf)}. A leaf votes its "
+                f"That is leaf {names[leaf.node]}, with {counts_text(leaf)}. A leaf votes for its "
                 f"majority{', and a tie goes to the first class' * is_tied}: {vote}."
             ),
         ],
         link | {"point": point, "map": "tree"},
-        [branch(node) for node in nodes],
+        [line(node) for node in nodes],
     )

@@ -6,7 +6,7 @@ from forest_core.exercises import KINDS
 from forestlab.cli import main
 from forestlab.teaching.answer_keys import parse_seeds
 
-SEEDS = range(3)
+SEEDS = range(6)
 
 
 def exercise(get, kind, seed):
@@ -54,7 +54,8 @@ def test_the_lab_link_opens_the_model_of_the_exercise(get, seed):
     assert get("predict", **link, point=found["lab"]["point"])["label"] == answers(found)[1]
 
     found, link = exercise(get, "tie", seed)
-    assert get("predict", **link, point=found["lab"]["point"])["vote_fractions"] == [0.5, 0.5]
+    votes = get("predict", **link, point=found["lab"]["point"])
+    assert (votes["vote_counts"][1], votes["label"]) == (len(answers(found)[0]), answers(found)[1])
 
     found, link = exercise(get, "out-of-bag", seed)
     row = found["lab"]["row"]
@@ -67,9 +68,11 @@ def test_the_lab_link_opens_the_model_of_the_exercise(get, seed):
     assert target - prediction == pytest.approx(answers(found)[2])
 
 
-def test_the_variance_route_gives_the_figures_of_the_exercise(get):
-    found, link = exercise(get, "variance", 1)
-    forests = get("variance", **link, sets=12)["forests"]
+@pytest.mark.parametrize("seed", range(1001, 1011))
+def test_the_variance_link_gives_the_figures_and_the_answer_of_the_exercise(get, seed):
+    found, link = exercise(get, "variance", seed)
+    forests = get("variance", **link)["forests"]
+    assert str(min(forests, key=lambda one: one["floor"])["max_features"]) == answers(found)[2]
     given = [list(map(float, row[1:])) for row in found["tables"][0]["rows"]]
     assert given == [[round(one["sigma2"], 1), round(one["rho"], 2)] for one in forests]
 

@@ -1,6 +1,7 @@
 """Each key is worked out again from nothing but what the student is shown."""
 
 import re
+from collections import Counter
 from fractions import Fraction
 from math import prod
 from statistics import mean
@@ -9,7 +10,7 @@ import pytest
 
 from forest_core import ForestError
 from forest_core.exercises import KINDS, make_exercise
-from forest_core.exercises.sheet import decimal, equals
+from forest_core.exercises.exercise import decimal, equals
 
 
 def number(text):
@@ -63,6 +64,7 @@ def solve_path(exercise):
         wanted = (lines[at].depth + 1, "yes" if answers_yes(lines[at].text, query) else "no")
         at = next(n for n in range(at, len(lines)) if (lines[n].depth, lines[n].answer) == wanted)
     assert met_threshold
+    assert "Absent and Obstacle, and any tie goes to the first" in exercise.prompt
     name, absent, obstacle = re.match(r"Leaf (.): (\d+) Absent, (\d+)", lines[at].text).groups()
     return [name, "Obstacle" if int(obstacle) > int(absent) else "Absent"]
 
@@ -70,9 +72,10 @@ def solve_path(exercise):
 def solve_tie(exercise):
     leaves = records(exercise)
     voters = [str(leaf["Tree"]) for leaf in leaves if leaf["Obstacle"] > leaf["Absent"]]
-    assert 2 * len(voters) == len(leaves)
+    assert abs(2 * len(voters) - len(leaves)) <= 1
+    winner = "Obstacle" if 2 * len(voters) > len(leaves) else "Absent"
     share = mean(Fraction(leaf["Obstacle"], leaf["Obstacle"] + leaf["Absent"]) for leaf in leaves)
-    return [voters, "Absent", share, "Obstacle" if share > 0.5 else "Absent"]
+    return [voters, winner, share, "Obstacle" if share > 0.5 else "Absent"]
 
 
 def solve_out_of_bag(exercise):
@@ -123,7 +126,8 @@ def test_keys_follow_from_what_the_student_is_shown(kind, exercises):
                 assert set([worked] if question.form == "one" else worked) <= set(question.choices)
 
 
-def test_every_sum_in_the_working_is_true(kind, exercises):
+@pytest.mark.parametrize("kind", ["gini", "omitted", "tie", "variance", "residual"], indirect=True)
+def test_every_sum_in_the_working_is_true(exercises):
     spelling = str.maketrans({"−": "-", "×": "*", "²": "**2", "^": "**"})
     checked = 0
     for line in (line for one in exercises for step in one.steps for line in step.lines):
@@ -132,7 +136,46 @@ def test_every_sum_in_the_working_is_true(kind, exercises):
         if len(values) > 1:
             checked += 1
             assert max(values) - min(values) < 0.0011, line
-    assert checked or kind in ("path", "out-of-bag")
+    assert checked >= len(exercises)
+
+
+@pytest.mark.parametrize("kind", ["path"], indirect=True)
+def test_every_comparison_on_a_path_is_true(exercises):
+    for exercise in exercises:
+        for step in exercise.steps[:-1]:
+            value, sign, limit = re.search(r"= (\S+) ([≤>]) (\S+)$", step.lines[0]).groups()
+            assert (number(value) <= number(limit)) == (sign == "≤") == ("? Yes." in step.text)
+
+
+def passes(question, typed):
+    typed = round(typed, 3)
+    return abs(typed - question.answer) <= question.tolerance or typed in question.also_right
+
+
+def test_working_from_rounded_figures_passes_and_the_limit_does_not():
+    for seed in range(300):
+        question = make_exercise("omitted", seed).questions[1]
+        n = first_integer(question.text)
+        assert passes(question, round((n - 1) / n, 3) ** n)
+        assert passes(question, round((n - 1) / n, 4) ** n)
+        assert passes(question, 0.368) == (n == 34)  # 0.971^34 is 0.368
+
+
+@pytest.mark.parametrize("kind", ["variance"], indirect=True)
+def test_a_variance_from_a_rounded_factor_passes(exercises):
+    for exercise in exercises:
+        question = exercise.questions[0]
+        trees, candidates = map(int, re.findall(r"\d+", question.text))
+        variance, rho = map(number, exercise.tables[0].rows[candidates - 1][1:])
+        factor = Fraction(int(1000 * (1 - rho) / trees + Fraction(1, 2)), 1000)
+        assert passes(question, float((rho + factor) * variance))
+
+
+def test_no_question_has_the_same_answer_for_nearly_everyone(kind, exercises):
+    for keys in zip(*([one.key for one in each.questions] for each in exercises), strict=True):
+        assert Counter(keys).most_common(1)[0][1] < 0.85 * len(exercises), keys
+    if kind == "gini":
+        assert len({one.questions[0].key for one in exercises}) > 6
 
 
 def test_a_seed_fixes_its_exercise_and_seeds_differ(kind, exercises):

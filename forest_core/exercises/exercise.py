@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
-PLACES = 3
-# Lets pass a student who rounds every intermediate figure to `PLACES` decimals.
+DECIMALS = 3
+# A student who rounds every figure on the way to `DECIMALS` decimals still passes.
 TOLERANCE = 0.002
 
 
 @dataclass
-class Table:
+class GivenTable:
     """Figures that the student is given."""
 
     caption: str
@@ -20,7 +20,7 @@ class Table:
 
 
 @dataclass
-class Branch:
+class TreeLine:
     """A line of a tree drawn as an outline: a question or a leaf, after its parent's `answer`."""
 
     depth: int
@@ -32,7 +32,8 @@ class Branch:
 class Question:
     """`answer` is a number, right within `tolerance`; one of `choices`; or several of them.
 
-    `key` is the answer as text.
+    `key` is the answer as text. `also_right` has the other numbers that pass, to three
+    decimals: what comes of rounding along the way, where that falls outside the tolerance.
     """
 
     text: str
@@ -41,6 +42,7 @@ class Question:
     key: str
     tolerance: float = 0
     choices: list[str] = field(default_factory=list)
+    also_right: list[float] = field(default_factory=list)
 
 
 @dataclass
@@ -57,15 +59,20 @@ class Exercise:
 
     title: str
     prompt: str
-    tables: list[Table]
+    tables: list[GivenTable]
     questions: list[Question]
     steps: list[WorkingStep]
     lab: dict[str, Any]
-    tree: list[Branch] = field(default_factory=list)
+    tree: list[TreeLine] = field(default_factory=list)
 
 
-def ask_number(text: str, answer: float, tolerance: float = TOLERANCE) -> Question:
-    return Question(text, "number", float(answer), decimal(answer), tolerance)
+def ask_number(
+    text: str, answer: float, tolerance: float = TOLERANCE, from_rounded: Iterable[float] = ()
+) -> Question:
+    """`from_rounded` has the results of a right method on rounded figures."""
+    written = sorted({rounded(result) for result in from_rounded})
+    others = [result for result in written if abs(result - answer) > tolerance]
+    return Question(text, "number", float(answer), decimal(answer), tolerance, also_right=others)
 
 
 def ask_one(text: str, answer: object, choices: Iterable[object]) -> Question:
@@ -77,16 +84,20 @@ def ask_several(text: str, answer: Sequence[int], choices: Iterable[int]) -> Que
     return Question(text, "several", chosen, listed(answer), choices=offered)
 
 
+def rounded(number: float | Fraction) -> float:
+    """To three decimals, with halves rounded away from zero as on paper."""
+    units = int(round(abs(float(number)) * 10**DECIMALS, 6) + 0.5)
+    return float((-units if number < 0 else units) / 10**DECIMALS)
+
+
 def decimal(number: float | Fraction) -> str:
-    """To three places, with halves rounded away from zero as on paper, and no trailing zeros."""
-    units = int(round(abs(float(number)) * 10**PLACES, 6) + 0.5)
-    text = f"{units / 10**PLACES:.{PLACES}f}".rstrip("0").rstrip(".")
-    return f"−{text}" if number < 0 and units else text
+    """Rounded, with a real minus sign and no trailing zeros."""
+    return f"{rounded(number):.{DECIMALS}f}".rstrip("0").rstrip(".").replace("-", "−")
 
 
 def equals(number: float | Fraction) -> str:
     """'= 0.5' or '≈ 0.333'."""
-    is_exact = abs(float(number) - round(float(number), PLACES)) < 1e-9
+    is_exact = abs(float(number) - round(float(number), DECIMALS)) < 1e-9
     return f"{'=' if is_exact else '≈'} {decimal(number)}"
 
 

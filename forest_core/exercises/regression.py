@@ -7,38 +7,38 @@ from forest_core.analysis.fresh import draw_fresh_sets
 from forest_core.analysis.variance import measure_variance, variance_of_average
 from forest_core.data.edits import apply_edits
 from forest_core.examples import EXAMPLES
-from forest_core.exercises.dice import Dice
-from forest_core.exercises.sheet import (
+from forest_core.exercises.exercise import (
     Exercise,
-    Table,
+    GivenTable,
     WorkingStep,
     ask_number,
     ask_one,
     decimal,
     equals,
     listed,
+    rounded,
     term,
 )
+from forest_core.exercises.rng import Rng
 from forest_core.training import fit
 
 TRAINING_SETS = 12
 FEWEST_GENERATED_ROWS = 10
 
 
-def variance_floor(dice: Dice) -> Exercise | None:
-    rows = {"n_rows": dice.pick([15, 20, 25, 30]), "data_seed": dice.seed()}
+def variance_floor(rng: Rng) -> Exercise | None:
+    rows = {"n_rows": rng.pick([15, 20, 25, 30]), "data_seed": rng.seed()}
     example = EXAMPLES["linear"].regenerated(**rows)
     assert example.recipe is not None
     fresh = draw_fresh_sets(example.recipe, TRAINING_SETS)
-    figures = {
-        forest.max_features: (round(forest.sigma2, 1), round(forest.rho or 0, 2))
-        for forest in measure_variance(fresh, example.settings(fresh.sets[0], {}))
-    }
+    forests = measure_variance(fresh, example.settings(fresh.sets[0], {}))
+    figures = {one.max_features: (round(one.sigma2, 1), round(one.rho or 0, 2)) for one in forests}
     floors = {count: rho * variance for count, (variance, rho) in figures.items()}
     lowest, runner_up = sorted(floors, key=floors.__getitem__)[:2]
-    if floors[runner_up] - floors[lowest] < 0.01:
-        return None
-    candidates, n_trees = dice.pick([2, 3, 4]), dice.pick([4, 5, 8, 10, 20, 25])
+    unrounded_lowest = min(forests, key=lambda one: one.sigma2 * (one.rho or 0)).max_features
+    if floors[runner_up] - floors[lowest] < 0.01 or unrounded_lowest != lowest:
+        return None  # too close to call, or the lab would name another
+    candidates, n_trees = rng.pick([2, 3, 4]), rng.pick([4, 5, 8, 10, 20, 25])
     (variance, rho), floor = figures[candidates], floors[candidates]
     total = float(variance_of_average(rho, variance, n_trees))
     own = f"{decimal(1 - rho)} × {decimal(variance)} / {n_trees}"
@@ -48,7 +48,7 @@ def variance_floor(dice: Dice) -> Exercise | None:
         "set, one tree’s prediction has variance σ², and two trees of a forest have correlation ρ. "
         "How much of that variance can averaging remove?",
         [
-            Table(
+            GivenTable(
                 f"Measured at {len(fresh.probes)} test points, and rounded",
                 ["Candidate features", "σ²", "ρ"],
                 [[count, *map(decimal, pair)] for count, pair in figures.items()],
@@ -58,9 +58,10 @@ def variance_floor(dice: Dice) -> Exercise | None:
             ask_number(
                 f"The variance of the mean of {n_trees} trees, with {candidates} candidates",
                 total,
-                0.01,
+                tolerance=0.01,
+                from_rounded=[floor + rounded((1 - rho) / n_trees) * variance],
             ),
-            ask_number("The part of it that no number of trees removes", floor, 0.01),
+            ask_number("The part of it that no number of trees removes", floor, tolerance=0.01),
             ask_one("Which number of candidates has the lowest floor?", lowest, floors),
         ],
         [
@@ -87,24 +88,25 @@ def variance_floor(dice: Dice) -> Exercise | None:
                 ],
             ),
         ],
-        {"dataset": "linear", **rows, "max_features": candidates, "view": "variance"},
+        {"dataset": "linear", **rows, "max_features": candidates}
+        | {"view": "variance", "sets": TRAINING_SETS},
     )
 
 
-def residual(dice: Dice) -> Exercise | None:
-    places = range(-2, 4)
-    targets = [dice.pick(range(1, 13)) for _ in places]
+def residual(rng: Rng) -> Exercise | None:
+    coordinates = range(-2, 4)
+    targets = [rng.pick(range(1, 13)) for _ in coordinates]
     if sum(targets) % len(targets):
         return None  # a whole mean keeps the arithmetic short
-    table = [[x, dice.pick(places), y] for x, y in zip(places, targets, strict=True)]
+    table = [[x, rng.pick(coordinates), y] for x, y in zip(coordinates, targets, strict=True)]
     # The lab's drawn points carry these rows in a link: clear a dataset, and add them.
     edits = "_".join(["d1"] * FEWEST_GENERATED_ROWS + [f"a{listed(row, ',')}" for row in table])
     example = EXAMPLES["hills"].regenerated(n_rows=FEWEST_GENERATED_ROWS)
-    data, rate = apply_edits(example.load()[0], edits), dice.pick([0.1, 0.2, 0.5])
+    data, rate = apply_edits(example.load()[0], edits), rng.pick([0.1, 0.2, 0.5])
     given = {"method": "gradient_boosting", "n_trees": 1, "max_depth": 1, "learning_rate": rate}
     model = fit(data, example.settings(data, given))
     before, after = residuals_after(model, 0)[0], residuals_after(model, 1)[0]
-    at, leaves = dice.pick(range(len(table))), model.leaves(data.X)[0]
+    at, leaves = rng.pick(range(len(table))), model.leaves(data.X)[0]
     together = np.flatnonzero(leaves == leaves[at])
     start, mean = model.start[0], before[together].mean()
     if len(together) < 2 or abs(before[at]) < 0.5 or abs(mean - before[at]) < 0.1:
@@ -118,7 +120,7 @@ def residual(dice: Dice) -> Exercise | None:
         "Gradient boosting starts by predicting the mean of y. Its first tree is fitted to the "
         f"residuals and asks one question, “{model.tree(1).nodes([0])[0].rule}?”. "
         f"The learning rate is {rate}.",
-        [Table("The training rows", ["Row", "x1", "x2", "y"], rows)],
+        [GivenTable("The training rows", ["Row", "x1", "x2", "y"], rows)],
         [
             ask_number(f"The residual of row {row} before the first tree", before[at]),
             ask_number(f"The mean residual in the leaf that holds row {row}", mean),
@@ -126,7 +128,7 @@ def residual(dice: Dice) -> Exercise | None:
         ],
         [
             WorkingStep(
-                "A residual is the truth minus the prediction, which starts as the mean.",
+                "A residual is the target minus the prediction, which starts as the mean.",
                 [
                     f"start = ({listed(targets, ' + ')}) / {len(targets)} {equals(start)}",
                     f"residual = {targets[at]} − {decimal(start)} {equals(before[at])}",
@@ -143,7 +145,7 @@ def residual(dice: Dice) -> Exercise | None:
             ),
             WorkingStep(
                 "What is left is what the second tree will be fitted to."
-                + " It grew for this row, because a leaf serves its rows on average."
+                + " It grew for this row, because a leaf corrects only the mean of its rows."
                 * (not shrank),
                 [f"residual = {targets[at]} − {decimal(prediction)} {equals(after[at])}"],
             ),

@@ -3,10 +3,9 @@
 import numpy as np
 
 from forest_core.examples.generated import ROBOT_CLASSES
-from forest_core.exercises.dice import ROBOT, Dice
-from forest_core.exercises.sheet import (
+from forest_core.exercises.exercise import (
     Exercise,
-    Table,
+    GivenTable,
     WorkingStep,
     ask_number,
     ask_one,
@@ -14,11 +13,10 @@ from forest_core.exercises.sheet import (
     equals,
     listed,
 )
-from forest_core.exercises.single_trees import ROWS, class_counts
+from forest_core.exercises.rng import Rng
+from forest_core.exercises.robot import OBSTACLE, ROBOT, ROWS, TIE_RULE, class_counts, robot_forest
 from forest_core.model import Model
 from forest_core.trees.tree import Node
-
-ABSENT, OBSTACLE = ROBOT_CLASSES
 
 
 def _leaves(model: Model, point: list[float]) -> list[Node]:
@@ -26,14 +24,17 @@ def _leaves(model: Model, point: list[float]) -> list[Node]:
     return [tree.nodes([tree.leaf(np.array(point, float))])[0] for tree in trees]
 
 
-def tie(dice: Dice) -> Exercise | None:
-    n_trees = dice.pick([4, 6])
-    model, link = dice.robot_forest(n_trees=n_trees, max_depth=1)
+def close_vote(rng: Rng) -> Exercise | None:
+    # A tie always has the same winner, so in half of the sets one vote decides.
+    obstacle_lead = rng.pick_once([0, 0, 0, 1, 1, -1])
+    n_trees = rng.pick([4, 6]) + abs(obstacle_lead)
+    model, link = robot_forest(rng, n_trees=n_trees, max_depth=1)
     grid = [[float(across), float(up)] for across in range(1, 10) for up in range(1, 10)]
-    tied = np.flatnonzero(model.vote_fractions(grid)[:, 0] == 0.5).tolist()
-    if not tied:
+    n_obstacle = (n_trees + obstacle_lead) // 2
+    close = np.flatnonzero(model.vote_fractions(grid)[:, 1] == n_obstacle / n_trees).tolist()
+    if not close:
         return None
-    point = grid[dice.pick(tied)]
+    point = grid[rng.pick(close)]
     leaves, soft = _leaves(model, point), model.with_voting("soft")
     share = soft.vote_fractions([point])[0, 1]
     if abs(share - 0.5) < 0.01:
@@ -42,12 +43,18 @@ def tie(dice: Dice) -> Exercise | None:
     counts = [class_counts(leaf) for leaf in leaves]
     voters = [number for number, leaf in enumerate(leaves, 1) if leaf.vote == 1]
     shares = listed((f"{pair[1]}/{sum(pair)}" for pair in counts), " + ")
+    if obstacle_lead:
+        outcome = f"That is {n_obstacle} of {n_trees} votes for {OBSTACLE}. {hard_decision} wins."
+    else:
+        outcome = (
+            f"That is {n_obstacle} votes each. The tie goes to the first class, "
+            f"{hard_decision}: a convention, not evidence."
+        )
     return Exercise(
         "A close vote",
-        f"A query reaches one leaf in each of {n_trees} trees. The classes, in order, are "
-        f"{ABSENT} and {OBSTACLE}, and any tie goes to the first.",
+        f"A query reaches one leaf in each of {n_trees} trees. {TIE_RULE}",
         [
-            Table(
+            GivenTable(
                 "The draws in each leaf reached",
                 ["Tree", *ROBOT_CLASSES],
                 [[number, *pair] for number, pair in enumerate(counts, 1)],
@@ -61,13 +68,10 @@ def tie(dice: Dice) -> Exercise | None:
         ],
         [
             WorkingStep(
-                "Each leaf votes its majority, however narrow.",
+                "Each leaf votes for its majority, however small.",
                 [f"tree {n}: {ROBOT_CLASSES[int(leaf.vote)]}" for n, leaf in enumerate(leaves, 1)],
             ),
-            WorkingStep(
-                f"That is {len(voters)} votes each. The tie goes to the first class, "
-                f"{hard_decision}: a convention, not evidence."
-            ),
+            WorkingStep(outcome),
             WorkingStep(
                 "Averaging the leaves’ shares, as scikit-learn does, keeps what a vote throws "
                 "away: how one-sided each leaf is.",
@@ -83,19 +87,19 @@ def tie(dice: Dice) -> Exercise | None:
     )
 
 
-def out_of_bag(dice: Dice) -> Exercise | None:
-    n_trees, row = 7, dice.pick(ROWS)
-    model, link = dice.robot_forest(n_trees=n_trees)
+def out_of_bag(rng: Rng) -> Exercise | None:
+    n_trees, row = 7, rng.pick(ROWS)
+    model, link = robot_forest(rng, n_trees=n_trees)
     draws, point = model.draw_counts(), ROBOT.X[row - 1].tolist()
     assert draws is not None
     voters = (np.flatnonzero(draws[:, row - 1] == 0) + 1).tolist()
     if len(voters) not in (3, 5):
         return None
     votes = [ROBOT_CLASSES[int(leaf.vote)] for leaf in _leaves(model, point)]
-    heard = [votes[number - 1] for number in voters]
-    if len(set(heard)) == 1:
+    counted = [votes[number - 1] for number in voters]
+    if len(set(counted)) == 1:
         return None
-    decision, truth = max(ROBOT_CLASSES, key=heard.count), ROBOT_CLASSES[int(ROBOT.y[row - 1])]
+    decision, truth = max(ROBOT_CLASSES, key=counted.count), ROBOT_CLASSES[int(ROBOT.y[row - 1])]
     whole = model.predict([point])[0]
     rows: list[list[str | int]] = [
         [number + 1, listed(np.repeat(ROWS, draws[number])), vote]
@@ -104,10 +108,14 @@ def out_of_bag(dice: Dice) -> Exercise | None:
     return Exercise(
         "Out of bag",
         f"Row {row} is truly {truth}. Test the forest on it fairly, with no new data.",
-        [Table(f"Each tree’s sample, and its vote on row {row}", ["Tree", "Rows", "Vote"], rows)],
+        [
+            GivenTable(
+                f"Each tree’s sample, and its vote on row {row}", ["Tree", "Rows", "Vote"], rows
+            )
+        ],
         [
             ask_several(f"Which trees may vote on row {row}?", voters, range(1, n_trees + 1)),
-            ask_number(f"How many of those vote {OBSTACLE}?", heard.count(OBSTACLE), 0),
+            ask_number(f"How many of those vote {OBSTACLE}?", counted.count(OBSTACLE), 0),
             ask_one("What is the out-of-bag prediction?", decision, ROBOT_CLASSES),
         ],
         [
@@ -119,7 +127,7 @@ def out_of_bag(dice: Dice) -> Exercise | None:
             WorkingStep(
                 f"The majority of those is {decision}, which is "
                 f"{'right' if decision == truth else 'wrong'}.",
-                [listed(f"{heard.count(name)} {name}" for name in ROBOT_CLASSES)],
+                [listed(f"{counted.count(name)} {name}" for name in ROBOT_CLASSES)],
             ),
             WorkingStep(
                 f"All {n_trees} trees together say {whole}, by {votes.count(whole)} votes to "

@@ -4,7 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from forest_core.data.edits import MOST_EDITS, add_columns, apply_edits
+from forest_core.data.added_columns import add_columns
+from forest_core.data.edits import MOST_EDITS, apply_edits
 from forest_core.errors import ForestError
 from forest_core.examples import EXAMPLES
 
@@ -20,13 +21,13 @@ def listed(data):
 @pytest.mark.parametrize("name", ["robot", "hills", "blank"])
 @pytest.mark.parametrize("seed", range(5))
 def test_edits_do_what_they_would_to_a_list(name, seed):
-    data, chance = rows_of(name), random.Random(seed)
+    data, rng = rows_of(name), random.Random(seed)
     original, expected, steps = listed(data), listed(data), []
     for _ in range(60):
-        x, y = chance.uniform(-1, 1) * 10 ** chance.randint(-9, 20), chance.random()
-        target = chance.randrange(data.n_classes) if data.classes else chance.gauss(0, 9)
-        row = chance.randrange(len(expected) or 1)
-        match chance.choice("amtd") if expected else "a":
+        x, y = rng.uniform(-1, 1) * 10 ** rng.randint(-9, 20), rng.random()
+        target = rng.randrange(data.n_classes) if data.classes else rng.gauss(0, 9)
+        row = rng.randrange(len(expected) or 1)
+        match rng.choice("amtd") if expected else "a":
             case "a":
                 steps.append(f"a{x},{y},{target}")
                 expected.append([x, y, target])

@@ -1,65 +1,89 @@
 """From the caller's arrays, lists and data frames to the engine's numbers."""
 
-from collections.abc import Sequence
-from numbers import Real
+import warnings
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from forest_core.arrays import Floats
-from forest_core.data.dataset import MAX_CATEGORIES, Dataset, Feature, Label, Task
+from forest_core.data.categories import factorize, find_categories, is_missing, merge_spellings
+from forest_core.data.dataset import MAX_CATEGORIES, Dataset, Feature, Task
+from forest_core.data.targets import LARGEST_TARGET as LARGEST_TARGET
+from forest_core.data.targets import encode_target
+from forest_core.data.times import time_number, time_numbers
 from forest_core.errors import ForestError
+from forest_core.wording import quoted
 
-# Variances of targets up to this size are still finite.
-LARGEST_TARGET = 1e100
+OnUnseen = Callable[[Feature, list[str]], None]
 
 
 def make_dataset(
     X: Any, y: Any, task: Task | None = None, feature_names: Sequence[str] | None = None
 ) -> Dataset:
-    """Columns of text become categories. Without `task`, fractional targets mean regression."""
-    table = _as_table(X, "X")
-    if 0 in table.shape:
-        raise ForestError(f"X needs at least one row and one column, not shape {table.shape}.", "X")
-    numbered = [f"x{column + 1}" for column in range(table.shape[1])]
-    names = getattr(X, "columns", numbered) if feature_names is None else feature_names
-    if len(names) != table.shape[1]:
+    """Columns of text, and pandas' category columns, become categories."""
+    given_names, columns = _columns(X, "X")
+    if not len(columns) or not len(columns[0]):
+        raise ForestError("X needs at least one row and one column.", "X")
+    names = (given_names or _numbered(len(columns))) if feature_names is None else feature_names
+    if len(names) != len(columns):
         raise ForestError(
-            f"feature_names has {len(names)} names for {table.shape[1]} columns.", "feature_names"
+            f"feature_names has {len(names)} names for {len(columns)} columns.", "feature_names"
         )
-    features = tuple(
-        Feature(str(name), _categories(str(name), table[:, column]))
-        for column, name in enumerate(names)
-    )
-    targets, classes = _code_targets(y, len(table), task)
-    coded = encode_rows(features, table, "X").copy()
-    return Dataset(coded, targets, features, classes, str(getattr(y, "name", None) or "y"))
+    features, rows = [], np.empty((len(columns[0]), len(columns)))
+    for at, (name, column) in enumerate(zip(names, columns, strict=True)):
+        feature, rows[:, at] = _learn_column(str(name), column)
+        features.append(feature)
+    _refuse_infinite(features, rows, "X")
+    if hasattr(y, "columns") and len(y.columns) == 1:
+        y = y[y.columns[0]]
+    targets, classes = encode_target(y, len(rows), task)
+    return Dataset(rows, targets, tuple(features), classes, str(getattr(y, "name", None) or "y"))
 
 
-def encode_rows(features: Sequence[Feature], X: Any, field: str = "X") -> Floats:
-    """(n_rows, n_features) in C order. None and NaN are missing; so is a category never seen."""
-    table = _as_table(X, field)
-    if table.shape[1] != len(features):
+def encode_rows(
+    features: Sequence[Feature], X: Any, field: str = "X", on_unseen: OnUnseen | None = None
+) -> Floats:
+    """(n_rows, n_features) in C order. Named columns are found by their names.
+
+    A category that training never saw counts as missing. `on_unseen`, or a warning, names it.
+    """
+    names, columns = _columns(X, field)
+    if names is not None:
+        columns = [columns[at] for at in _match_columns(features, names, field)]
+    if len(columns) != len(features):
         raise ForestError(
             f"{field} needs {len(features)} values per row, one for each feature, "
-            f"not {table.shape[1]}.",
+            f"not {len(columns)}.",
             field,
         )
-    given = [str(name) for name in getattr(X, "columns", ())]
-    names = [feature.name for feature in features]
-    if given != names and sorted(given) == sorted(names):
-        table = table[:, [given.index(name) for name in names]]
-    if table.dtype == object or any(feature.categories for feature in features):
-        coded = np.empty(table.shape)
-        for column, feature in enumerate(features):
-            coded[:, column] = _code_column(feature, table[:, column], field)
+    is_numeric = isinstance(columns, np.ndarray) and columns.dtype.kind in "biuf"
+    if is_numeric and not any(feature.categories for feature in features):
+        rows = np.require(np.transpose(columns), np.float64, ["C", "W", "A"])
     else:
-        coded = np.require(table, np.float64, ["C", "W", "A"])
-    if np.isinf(coded).any():
-        row, column = np.argwhere(np.isinf(coded))[0]
-        raise ForestError(f"{field} has an infinite {names[column]} in row {row + 1}.", field)
-    return coded
+        rows = np.empty((len(columns[0]), len(features)))
+        for at, (feature, column) in enumerate(zip(features, columns, strict=True)):
+            if feature.categories is None:
+                rows[:, at] = _encode_numbers(feature.name, column, field)
+            else:
+                rows[:, at] = _encode_categories(feature, column, on_unseen or _warn)
+    _refuse_infinite(features, rows, field)
+    return rows
+
+
+def encode_point(features: Sequence[Feature], values: Any) -> Floats:
+    """One row that a person has written. An unknown category in it is a slip, so it is refused."""
+
+    def refuse(feature: Feature, unseen: list[str]) -> None:
+        raise ForestError(
+            f"point: {feature.name} has no category {quoted(unseen)}. Its categories are "
+            f"{quoted(feature.categories or (), 20)}. Leave it empty for a missing value.",
+            "point",
+        )
+
+    row: Floats = encode_rows(features, [values], "point", refuse)[0]
+    return row
 
 
 def decode_row(features: Sequence[Feature], row: Floats) -> list[float | str | None]:
@@ -72,81 +96,109 @@ def decode_value(feature: Feature, value: float) -> float | str | None:
     return value if feature.categories is None else feature.categories[int(value)]
 
 
-def _as_array(values: Any) -> NDArray[Any]:
-    """Numbers as they are, and anything else as objects, with None wherever pandas has a gap."""
-    try:
-        array = np.asarray(values)
-    except ValueError:
-        return np.empty(())
-    if array.dtype.kind in "biuf":
-        return array
-    array = np.array(values, dtype=object)
-    if hasattr(values, "isna"):
-        array[np.asarray(values.isna())] = None
-    return array
+def _numbered(n_columns: int) -> list[str]:
+    return [f"x{at + 1}" for at in range(n_columns)]
 
 
-def _as_table(X: Any, field: str) -> NDArray[Any]:
-    table = _as_array(X)
-    if table.ndim != 2:
-        raise ForestError(f"{field} must be a table: rows that all have the same length.", field)
-    return table
+def _columns(X: Any, field: str) -> tuple[list[str] | None, Any]:
+    """The columns' names, if they have any, and the columns, each with its own dtype."""
+    if hasattr(X, "columns"):
+        pairs = list(X.items() if hasattr(X, "items") else zip(X.columns, X, strict=True))
+        return [str(name) for name, _ in pairs], [column for _, column in pairs]
+    names = None
+    with suppress(ValueError, KeyError):
+        if isinstance(X, list) and X and hasattr(X[0], "keys"):  # dicts, or rows of a data frame
+            keys = list(X[0].keys())
+            names, X = list(map(str, keys)), [[row[key] for key in keys] for row in X]
+        table = np.asarray(X)
+        if table.ndim == 2:
+            return names, (table if table.dtype.kind in "biufmM" else np.array(X, object)).T
+    raise ForestError(f"{field} must be a table: rows that all have the same length.", field)
 
 
-def _is_missing(value: Any) -> bool:
-    return value is None or value != value
+def _match_columns(features: Sequence[Feature], given: list[str], field: str) -> Sequence[int]:
+    """By position only if one side has no names of its own to go by."""
+    wanted = [feature.name for feature in features]
+    if given == wanted:
+        return range(len(given))
+    lacking = [name for name in wanted if given.count(name) != 1 or wanted.count(name) > 1]
+    if not lacking:
+        return [given.index(name) for name in wanted]
+    never_named = wanted == _numbered(len(wanted)) and not {*wanted} & {*map(str.lower, given)}
+    if never_named or given == [str(at) for at in range(len(given))]:
+        return range(len(given))
+    raise ForestError(
+        f"{field} needs one column for each of the model's features, and has none, or several, "
+        f"named {quoted(lacking)}. Its columns are {quoted(given, 20)}.",
+        field,
+    )
 
 
-def _categories(name: str, column: NDArray[Any]) -> tuple[str, ...] | None:
-    if column.dtype != object or not any(isinstance(value, str) for value in column):
-        return None
-    categories = sorted({str(value) for value in column if not _is_missing(value)})
+def _kind(column: Any) -> str:
+    """NumPy's letter for the dtype, which pandas' own dtypes have too."""
+    return str(getattr(column.dtype, "kind", None) or np.asarray(column).dtype.kind)
+
+
+def _learn_column(name: str, column: Any) -> tuple[Feature, Floats]:
+    distinct, codes = factorize(column) if _kind(column) not in "biufmM" else ([], np.empty(0, int))
+    present = [value for value in distinct if not is_missing(value)]
+    has_text = any(isinstance(value, str) for value in present)
+    if not (has_text or (present and str(column.dtype) == "category")):
+        return Feature(name), _encode_numbers(name, column, "X")
+    texts = [None if is_missing(value) else str(value) for value in distinct]
+    counts = np.bincount(codes)[[text is not None for text in texts]].tolist()
+    usual = merge_spellings([str(value) for value in present], counts)
+    ordered = map(str, sorted(present, key=str if has_text else None))
+    categories = tuple(dict.fromkeys(text for text in ordered if text not in usual))
     if len(categories) > MAX_CATEGORIES:
         raise ForestError(
             f"{name} has {len(categories):,} categories; the most is {MAX_CATEGORIES:,}.", "X"
         )
-    return tuple(categories)
+    positions = {category: at for at, category in enumerate(categories)}
+    values = [np.nan if text is None else positions[usual.get(text, text)] for text in texts]
+    return Feature(name, categories), np.array(values, np.float64)[codes]
 
 
-def _code_column(feature: Feature, column: NDArray[Any], field: str) -> Any:
-    if feature.categories is not None:
-        positions = {category: position for position, category in enumerate(feature.categories)}
-        return [
-            positions.get(_category_name(value, positions), np.nan) for value in column.tolist()
-        ]
-    try:
-        return column.astype(np.float64)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise ForestError(f"{field}: {feature.name} must be a number ({error}).", field) from None
+def _encode_categories(feature: Feature, column: Any, on_unseen: OnUnseen) -> Floats:
+    distinct, codes = factorize(column)
+    is_present = np.array([not is_missing(value) for value in distinct], np.bool_)
+    present = [distinct[at] for at in np.flatnonzero(is_present)]
+    found = find_categories(feature.categories or (), present)
+    if unseen := [str(value) for value, at in zip(present, found, strict=True) if at is None]:
+        on_unseen(feature, unseen)
+    positions = np.full(len(distinct), np.nan)
+    positions[is_present] = found
+    return positions[codes]
 
 
-def _category_name(value: Any, positions: dict[str, int]) -> Any:
-    """A category called 3 is also found by the number 3.0."""
-    if _is_missing(value):
-        return None
-    if str(value) not in positions and isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value)
+def _warn(feature: Feature, unseen: list[str]) -> None:
+    message = f"{feature.name}: training never saw {quoted(unseen)}, so that counts as missing."
+    warnings.warn(message, stacklevel=5)
 
 
-def _code_targets(y: Any, n_rows: int, task: str | None) -> tuple[Floats, tuple[Label, ...] | None]:
-    values = _as_array(y)
-    if values.shape != (n_rows,):
-        raise ForestError(f"y needs one value for each of the {n_rows} rows of X.", "y")
-    if task not in (None, "classification", "regression"):
-        raise ForestError(f"task must be classification or regression, not {task!r}.", "task")
-    missing = np.flatnonzero((values != values) | np.equal(values, None))  # type: ignore[call-overload]
-    if len(missing):
-        raise ForestError(f"y has no value in row {missing[0] + 1}.", "y")
-    if values.dtype == object and all(isinstance(value, Real) for value in values):
-        values = np.array(values.tolist())
-    fractional = values.dtype.kind == "f" and (values != np.round(values)).any()
-    if task == "regression" or (task is None and fractional):
-        if values.dtype == object or not (np.abs(values.astype(float)) <= LARGEST_TARGET).all():
-            raise ForestError(f"For regression y must be numbers within ±{LARGEST_TARGET}.", "y")
-        return values.astype(np.float64), None
-    try:
-        classes, positions = np.unique(values, return_inverse=True)
-    except TypeError:
-        raise ForestError("y mixes kinds of label, such as text and numbers.", "y") from None
-    return positions.astype(np.float64), tuple(classes.tolist())
+def _encode_numbers(name: str, column: Any, field: str) -> Floats:
+    if (kind := _kind(column)) in "mM":
+        return time_numbers(np.asarray(column, f"{kind}8[us]"))
+    if kind in "biuf":
+        with suppress(TypeError, ValueError):  # pandas' nullable booleans
+            return np.asarray(column, np.float64)
+    distinct, codes = factorize(column)
+    return np.array([_number(name, value, field) for value in distinct], np.float64)[codes]
+
+
+def _number(name: str, value: Any, field: str) -> float:
+    if is_missing(value):
+        return np.nan
+    if not isinstance(value, np.datetime64 | np.timedelta64):
+        with suppress(TypeError, ValueError, OverflowError):
+            return float(value)
+    if (number := time_number(value)) is None:
+        raise ForestError(f"{field}: {name} must be a number, not {value!r:.60}.", field)
+    return number
+
+
+def _refuse_infinite(features: Sequence[Feature], rows: Floats, field: str) -> None:
+    if np.isinf(rows).any():
+        row, column = np.argwhere(np.isinf(rows))[0]
+        name = features[column].name
+        raise ForestError(f"{field} has an infinite {name} in row {row + 1}.", field)

@@ -8,13 +8,13 @@ import pyarrow.compute as pc
 from forest_core.arrays import Floats, Integers
 from forest_core.data.dataset import MAX_CATEGORIES, Dataset, Feature, Label
 from forest_core.errors import ForestError
+from forest_core.wording import count, listing, quote, quoted
 from forestlab.limits import Limits
 from forestlab.tables.columns import Column
 from forestlab.tables.plan import Plan
 from forestlab.tables.reading import Table
 from forestlab.tables.split import hold_out_groups, hold_out_rows
 from forestlab.tables.target import read_target
-from forestlab.tables.wording import count, listing, quote, quoted
 
 LONGEST_CATEGORY = 500
 

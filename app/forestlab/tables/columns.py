@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 
 from forest_core.arrays import Floats, Integers
 from forest_core.data.dataset import MAX_CATEGORIES
+from forest_core.wording import count, listing, quote, quoted
 from forestlab.tables.arrow import Cells
 from forestlab.tables.choices import ColumnKind, DecimalMark
 from forestlab.tables.numerals import MISSING, Numerals, are_words, read_numerals, read_plain
-from forestlab.tables.wording import count, listing, quote, quoted
 
 # With no more distinct values than this, numbers may as well be codes for categories.
 FEW_VALUES = 10

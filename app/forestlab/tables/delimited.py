@@ -15,11 +15,11 @@ from charset_normalizer import from_bytes
 
 from forest_core.arrays import Integers
 from forest_core.errors import ForestError
+from forest_core.wording import quote
 from forestlab.limits import Limits
 from forestlab.tables import limits
 from forestlab.tables.arrow import Cells, release_memory, trim
 from forestlab.tables.choices import Separator
-from forestlab.tables.wording import quote
 
 SEPARATORS: dict[Separator, str] = {
     "comma": ",",

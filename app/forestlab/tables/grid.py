@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from forest_core.errors import ForestError
+from forest_core.wording import quote, quoted
 from forestlab.limits import Limits
 from forestlab.tables import delimited, limits, workbook
 from forestlab.tables.choices import Choices, Separator
-from forestlab.tables.wording import quote, quoted
 
 OTHER_FORMATS = {
     "JSON": rb'\s*(\[\s*)?\{\s*"|\s*\[\s*\[',

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from itertools import pairwise, takewhile
 
+from forest_core.wording import shorten
 from forestlab.tables.numerals import MISSING, MISSING_AMONG_NUMBERS
-from forestlab.tables.wording import shorten
 
 Row = list[str]
 

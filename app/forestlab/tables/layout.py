@@ -10,12 +10,12 @@ import pyarrow.compute as pc
 
 from forest_core.arrays import Integers
 from forest_core.errors import ForestError
+from forest_core.wording import count, quote, quoted
 from forestlab.limits import Limits
 from forestlab.tables import limits
 from forestlab.tables.arrow import Cells, flags, is_filled
 from forestlab.tables.delimited import Records
 from forestlab.tables.header import Row, TopRows
-from forestlab.tables.wording import count, quote, quoted
 
 TOP_ROWS = 120
 FOOTER_ROWS = 10

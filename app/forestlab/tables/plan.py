@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from forest_core.data.dataset import Task
+from forest_core.wording import count, quote, quoted
 from forestlab.limits import Limits
 from forestlab.tables.choices import Choices, Role
 from forestlab.tables.columns import Column
 from forestlab.tables.reading import Table
 from forestlab.tables.roles import guess_target, guess_task, reason_to_leave_out
-from forestlab.tables.wording import count, quote, quoted
 
 USUAL_TEST_SHARE = 0.2
 # A test score on fewer rows than this table could spare would mean nothing.

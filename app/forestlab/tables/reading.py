@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from forest_core.errors import ForestError
 from forest_core.threads import report_progress
+from forest_core.wording import count, quote, quoted
 from forestlab.limits import Limits
 from forestlab.tables.arrow import release_memory
 from forestlab.tables.choices import Choices, ColumnKind, DecimalMark
@@ -15,7 +16,6 @@ from forestlab.tables.columns import Column, ColumnReader
 from forestlab.tables.grid import Grid, read_grid
 from forestlab.tables.layout import Layout, find_table
 from forestlab.tables.numerals import evident_decimal
-from forestlab.tables.wording import count, quote, quoted
 
 SAMPLED_CELLS = 5000
 

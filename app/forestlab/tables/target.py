@@ -6,10 +6,10 @@ from forest_core.arrays import Floats
 from forest_core.data.dataset import Label, Task
 from forest_core.data.encoding import LARGEST_TARGET
 from forest_core.errors import ForestError
+from forest_core.wording import quote
 from forestlab.limits import Limits
 from forestlab.tables.columns import Column
 from forestlab.tables.reading import Table
-from forestlab.tables.wording import quote
 
 
 def read_target(

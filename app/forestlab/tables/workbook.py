@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from forest_core.errors import ForestError
+from forest_core.wording import quote, quoted
 from forestlab.limits import MEGABYTE, Limits
 from forestlab.tables import limits
-from forestlab.tables.wording import quote, quoted
 
 ZIP_MARK = b"PK\x03\x04"
 OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"

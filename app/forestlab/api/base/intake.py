@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 import numpy as np
 
 from forest_core.errors import ForestError
+from forest_core.wording import shorten
 from forestlab.api.base.fields import Problem, Value
 from forestlab.api.base.stored_dataset import StoredDataset, dump_dataset
 from forestlab.api.schemas.uploads import ColumnPreview, Preview, RowPreview, UploadForm
@@ -16,7 +17,6 @@ from forestlab.tables.columns import Column
 from forestlab.tables.layout import rows_at
 from forestlab.tables.plan import Plan, make_plan
 from forestlab.tables.reading import Table, read_table
-from forestlab.tables.wording import shorten
 
 PREVIEW_ROWS = 20
 PREVIEW_CATEGORIES = 12

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from forest_core.wording import count, quote
 from forestlab.api.schemas.importance import ImportanceReply, RootsReply
-from forestlab.tables.wording import count, quote
 
 FEW_ROWS = 30
 ROW_NOUNS = {"test": "test row", "oob": "out-of-bag row", "train": "training row"}

@@ -25,7 +25,7 @@ install_project() {
   export PATH="$PWD/.venv/bin:$PATH"
   wanted="$(cat pyproject.toml constraints.txt | cksum)"
   if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
-    echo "Installing Python packages into .venv."
+    echo "Installing Python packages into .venv." >&2
     python -m pip install --quiet --constraint constraints.txt --editable ".${extra:+[$extra]}"
     echo "$wanted" >"$stamp"
   fi
@@ -36,7 +36,7 @@ install_chromium() {
   if [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null; then
     return
   fi
-  echo "Installing Chromium."
+  echo "Installing Chromium." >&2
   if [ "$(id -u)" = 0 ] && grep -qsx 'ID=debian' /etc/os-release; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null

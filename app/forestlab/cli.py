@@ -1,14 +1,13 @@
 """The `forestlab` command."""
 
 import argparse
-import copy
+import io
 import os
 import sys
 import threading
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from pydantic import ValidationError
 
@@ -21,7 +20,6 @@ SERVER_OPTIONS = {
     "workers": "how many server processes to run (default 1)",
     "data_dir": "the folder or fsspec URL for uploads (default: your data folder)",
 }
-SHUTDOWN_SECONDS = 5
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -29,7 +27,7 @@ def main(arguments: list[str] | None = None) -> None:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     serving = commands.add_parser("serve", help="run the lab and its API")
     add_server_options(serving)
-    serving.set_defaults(run=lambda options: serve(read_config(options)))
+    serving.set_defaults(run=serve)
     opening = commands.add_parser("open", help="show a saved model in the lab")
     opening.add_argument("file", type=Path, help="from Model.save or the lab's model download")
     opening.add_argument("--host", help=SERVER_OPTIONS["host"])
@@ -40,6 +38,9 @@ def main(arguments: list[str] | None = None) -> None:
     compiling.set_defaults(run=lambda _: compile_engine())
     answer_keys.register(commands)
     options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows a redirected stream has a code page that lacks signs such as ≤.
+        sys.stdout.reconfigure(encoding="utf-8")
     options.run(options)
 
 
@@ -89,23 +90,14 @@ def open_model(options: argparse.Namespace) -> None:
         lab.run()
 
 
-def serve(config: Config) -> None:
-    import uvicorn
+def serve(options: argparse.Namespace) -> None:
+    from forestlab.server.processes import run_server
+    from forestlab.server.store import FileStore
 
+    config = read_config(options)
+    try:
+        FileStore(config)
+    except (ImportError, ValueError) as error:
+        sys.exit(f"forestlab: data_dir: {error}")
     compile_engine()
-    logging: dict[str, Any] = copy.deepcopy(uvicorn.config.LOGGING_CONFIG)
-    logging["handlers"]["plain"] = {"class": "logging.StreamHandler"}
-    logging["loggers"]["forestlab"] = {"handlers": ["plain"], "level": "INFO", "propagate": False}
-    uvicorn.run(
-        "forestlab.server.app:create_app",
-        factory=True,
-        host=config.host,
-        port=config.port,
-        workers=config.workers,
-        log_config=logging,
-        access_log=False,
-        server_header=False,
-        ws="none",
-        timeout_keep_alive=30,
-        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
-    )
+    run_server(config)

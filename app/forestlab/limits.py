@@ -18,3 +18,8 @@ class Limits(BaseModel):
     cache_mb: PositiveFloat = 2048
     max_work_seconds: PositiveFloat = 120
     max_work_mb: PositiveFloat = 3072
+
+    @property
+    def max_model_mb(self) -> float:
+        """A model file holds the rows and every tree, so it is larger than its table."""
+        return 4 * self.max_upload_mb

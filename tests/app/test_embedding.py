@@ -34,6 +34,16 @@ def test_a_lab_link_becomes_a_widget_within_the_size_asked(client):
     assert (reply["width"], reply["height"]) == (400, 520)
 
 
+@pytest.mark.parametrize("scheme", ["https", "https, http"])
+def test_any_proxy_can_say_that_the_visitor_uses_https(client, scheme):
+    proxy = {"X-Forwarded-Proto": scheme, "X-Forwarded-Host": "lab.example"}
+    href = discovered(client.get(SITE + "embed?seed=1", headers=proxy))
+    assert href.startswith("https://lab.example/oembed?")
+    reply = client.get(href.replace("https://lab.example/", SITE), headers=proxy).json()
+    assert reply["provider_url"] == "https://lab.example/"
+    assert elements(reply["html"], "iframe")[0]["src"] == "https://lab.example/embed?seed=1"
+
+
 def test_a_prefix_is_kept(client):
     prefix = {"X-Forwarded-Prefix": "/course/lab"}
     href = discovered(client.get(SITE + "embed?seed=1", headers=prefix))

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from forestlab.api.base.cache import on_event_loop
 from forestlab.pages import html as lesson
 from forestlab.pages.assets import ROOT
+from forestlab.server.cache import on_event_loop
 from forestlab.teaching.lesson_outline import CHAPTERS, WIDGETS
 from forestlab.teaching.tree_portraits import draw_tree
 

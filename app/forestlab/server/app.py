@@ -8,12 +8,12 @@ from fastapi import FastAPI
 
 from forest_core.warm_up import warm_up
 from forestlab.api.app import create_api
-from forestlab.api.base.cache import Cache
 from forestlab.api.base.host import Host
 from forestlab.api.status import get_health
 from forestlab.fingerprint import engine_fingerprint
 from forestlab.limits import MEGABYTE
 from forestlab.server import api_docs, oembed, pages
+from forestlab.server.cache import SharedCache
 from forestlab.server.compression import Compression
 from forestlab.server.config import Config
 from forestlab.server.middleware import CommonHeaders
@@ -32,7 +32,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 def create_app(config: Config | None = None) -> FastAPI:
     config = config or Config()
-    cache = Cache(int(config.cache_mb * MEGABYTE))
+    cache = SharedCache(int(config.cache_mb * MEGABYTE))
     host = Host(config, cache, FileStore(config), Queues(config), engine_fingerprint())
     app = create_api(host, _lifespan)
     app.add_route("/healthz", get_health)

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from forestlab.api.base.replies import PRIVATE, respond
+from forestlab.api.base.upload_guards import forwarded
 from forestlab.errors import ApiError
 
 WIDTH, HEIGHT = 800, 520
@@ -27,11 +28,15 @@ class OEmbedQuery(BaseModel):
 
 
 def public_root(request: Request) -> str:
-    """The lab's address as the visitor sees it, with a final slash."""
+    """The lab's address as the visitor sees it, with a final slash.
+
+    Any sender is believed, since the address goes only into private replies to that sender.
+    """
     prefix = request.headers.get("X-Forwarded-Prefix", "").strip("/")
     path = f"/{quote(prefix, '/%')}/" if prefix else request.base_url.path
-    host = request.headers.get("X-Forwarded-Host", request.url.netloc).split(",")[0].strip()
-    return f"{request.url.scheme}://{host}{path}"
+    is_secure = forwarded(request, "Proto", request.url.scheme).lower() == "https"
+    host = forwarded(request, "Host", request.url.netloc)
+    return f"{'https' if is_secure else 'http'}://{host}{path}"
 
 
 def discovery_url(request: Request) -> str:

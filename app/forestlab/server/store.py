@@ -9,11 +9,13 @@ all of it or none of it. There is no index that could fall out of step.
 """
 
 import hashlib
+import logging
 import os
 import re
 import secrets
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import get_args
 
 from fsspec.core import url_to_fs
@@ -31,6 +33,22 @@ ABANDONED_AFTER_SECONDS = 3600
 # A file takes at least one disk block, so the quota bounds the number of files too.
 BLOCK_BYTES = 4096
 
+log = logging.getLogger("forestlab.store")
+
+
+@contextmanager
+def _reporting_outages() -> Iterator[None]:
+    """Each fsspec driver has errors of its own, with no common base class."""
+    try:
+        yield
+    except (ApiError, MemoryError):
+        raise
+    except Exception as error:
+        # Only its type: the message can hold the secret ID of an upload.
+        cause = type(error).__name__
+        log.error("The upload store failed with %s.", cause)
+        raise ApiError(503, f"The server cannot reach its uploads ({cause}). Try again.") from error
+
 
 class FileStore:
     """Every method may block on the disk or the network."""
@@ -46,6 +64,7 @@ class FileStore:
         if not self._config.uploads:
             raise ApiError(403, "Uploads are switched off on this server.")
 
+    @_reporting_outages()
     def put(self, kind: Kind, payload: bytes) -> Receipt:
         self.require_open()
         receipt = Receipt(secrets.token_hex(16), secrets.token_hex(24))
@@ -55,25 +74,27 @@ class FileStore:
                 self._files.makedirs(f"{self._root}/{folder}", exist_ok=True)
             self._clear_abandoned()
             self._require_room(max(HEADER_BYTES + len(payload), BLOCK_BYTES))
-            self._write(draft, FORMAT_MARK + _digest(receipt.delete_token), payload)
-            # Drafts count, so uploads racing on several servers cannot pass the quota together.
-            self._require_room(0)
-            self._files.mv(draft, self._path(kind, receipt.id))
+            with self._draft(draft, FORMAT_MARK + _digest(receipt.delete_token), payload):
+                # Drafts count, so uploads racing on several servers cannot pass the quota together.
+                self._require_room(0)
+                self._files.mv(draft, self._path(kind, receipt.id))
         except OSError as error:
+            if not isinstance(self._files, LocalFileSystem):
+                raise
             cause = error.strerror or type(error).__name__
             raise ApiError(507, f"The server could not store the upload: {cause}.") from error
-        finally:
-            with suppress(OSError):
-                self._files.rm_file(draft)
         return receipt
 
+    @_reporting_outages()
     def exists(self, kind: Kind, id: str) -> bool:
-        return is_upload_id(id) and bool(self._files.exists(self._path(kind, id)))
+        return self._size(kind, id) is not None
 
+    @_reporting_outages()
     def get(self, kind: Kind, id: str) -> bytes:
         self._token_digest(kind, id)
         return self._read(kind, id, HEADER_BYTES, None)
 
+    @_reporting_outages()
     def delete(self, kind: Kind, id: str, token: str) -> None:
         if not secrets.compare_digest(self._token_digest(kind, id), _digest(token)):
             message = "Only the uploader can delete this: the delete token does not match."
@@ -82,9 +103,14 @@ class FileStore:
             self._files.rm_file(self._path(kind, id))
 
     def _path(self, kind: Kind, id: str) -> str:
-        if not is_upload_id(id):
-            raise not_found(kind)
         return f"{self._root}/{kind}/{id}"
+
+    def _size(self, kind: Kind, id: str) -> int | None:
+        """None if there is no such upload. fsspec's `exists` would say so of an outage too."""
+        with suppress(FileNotFoundError, NotADirectoryError):
+            if is_upload_id(id):
+                return int(self._files.size(self._path(kind, id)))
+        return None
 
     def _read(self, kind: Kind, id: str, start: int, end: int | None) -> bytes:
         try:
@@ -93,19 +119,31 @@ class FileStore:
             raise not_found(kind) from None
 
     def _token_digest(self, kind: Kind, id: str) -> bytes:
-        header = self._read(kind, id, 0, HEADER_BYTES)
+        size = self._size(kind, id)
+        if size is None:
+            raise not_found(kind)
+        # An object store refuses to read past the end of an object.
+        header = self._read(kind, id, 0, HEADER_BYTES) if size > HEADER_BYTES else b""
         if not header.startswith(FORMAT_MARK):
             raise unreadable(kind)
         return header.removeprefix(FORMAT_MARK)
 
-    def _write(self, path: str, header: bytes, payload: bytes) -> None:
-        with self._files.open(path, "wb") as file:
-            file.write(header)
-            file.write(payload)
-            if isinstance(self._files, LocalFileSystem):
-                # Otherwise a power cut could keep the move and lose the contents.
-                file.flush()
-                os.fsync(file.fileno())
+    @contextmanager
+    def _draft(self, path: str, header: bytes, payload: bytes) -> Iterator[None]:
+        """Write a file, and remove it again if that or the block fails."""
+        try:
+            with self._files.open(path, "wb") as file:
+                file.write(header)
+                file.write(payload)
+                if isinstance(self._files, LocalFileSystem):
+                    # Otherwise a power cut could keep the move and lose the contents.
+                    file.flush()
+                    os.fsync(file.fileno())
+            yield
+        except Exception:
+            with suppress(OSError):
+                self._files.rm_file(path)
+            raise
 
     def _sizes(self, folder: str) -> dict[str, int]:
         try:

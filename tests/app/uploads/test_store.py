@@ -17,9 +17,13 @@ from forestlab.server.config import Config
 from forestlab.server.store import FileStore
 
 
-@pytest.fixture(params=["", "memory://"], ids=["folder", "url"])
+@pytest.fixture(params=["folder", "memory", "s3"])
 def open_store(request, tmp_path):
-    return lambda **limits: FileStore(Config(data_dir=f"{request.param}{tmp_path}", **limits))
+    if request.param == "s3":
+        place = request.getfixturevalue("bucket").url
+    else:
+        place = f"memory://{tmp_path}" if request.param == "memory" else str(tmp_path)
+    return lambda **limits: FileStore(Config(data_dir=place, **limits))
 
 
 def status_of(action, *arguments):

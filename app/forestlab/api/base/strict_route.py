@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Coroutine
 from functools import cache
-from typing import Any
+from typing import Any, get_args, get_origin, get_type_hints
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -50,10 +50,10 @@ class QuickRoute(APIRoute):
         return handle
 
 
+@cache
 def _query_model(endpoint: Any) -> type[BaseModel]:
     """A route declares its parameters as one model, named `query`."""
-    declared = endpoint.__annotations__.get("query")
-    model: type[BaseModel] = declared.__origin__ if declared else StrictQuery
+    model: type[BaseModel] = get_type_hints(endpoint).get("query", StrictQuery)
     return model
 
 
@@ -61,4 +61,8 @@ def _query_model(endpoint: Any) -> type[BaseModel]:
 def _parameters(endpoint: Any) -> dict[str, bool]:
     """Whether each parameter may be repeated."""
     fields = _query_model(endpoint).model_fields
-    return {name: "list[" in str(field.annotation) for name, field in fields.items()}
+    return {name: _takes_a_list(field.annotation) for name, field in fields.items()}
+
+
+def _takes_a_list(annotation: Any) -> bool:
+    return get_origin(annotation) is list or any(map(_takes_a_list, get_args(annotation)))

@@ -11,12 +11,16 @@ from forestlab.api.base.host import host_of
 from forestlab.api.base.replies import PRIVATE
 from forestlab.errors import ApiError
 from forestlab.limits import MEGABYTE, Limits
-from forestlab.tables.limits import check_bytes
 
 # Room in the body for the form's other fields and its boundaries.
 FORM_BYTES = MEGABYTE // 2
 
 DeleteToken = Annotated[str, Header(description="The `delete_token` of the upload.")]
+
+
+def forwarded(request: Request, name: str, default: str) -> str:
+    """X-Forwarded-<name>, as the proxy nearest to the browser set it."""
+    return request.headers.get(f"X-Forwarded-{name}", default).split(",")[0].strip()
 
 
 def require_own_page(request: Request) -> None:
@@ -30,7 +34,7 @@ def require_own_page(request: Request) -> None:
         if headers["sec-fetch-site"] not in ("same-origin", "none"):
             raise ApiError(403, "A page on another site cannot upload or delete here.")
     elif "origin" in headers:
-        asked_for = headers.get("x-forwarded-host", headers.get("host", "")).split(",")[0].strip()
+        asked_for = forwarded(request, "Host", headers.get("host", ""))
         if headers["origin"].partition("://")[2].lower() != asked_for.lower() or not asked_for:
             raise ApiError(
                 403,
@@ -39,18 +43,25 @@ def require_own_page(request: Request) -> None:
             )
 
 
-def _capped(request: Request, config: Limits) -> Request:
+def require_size(n_bytes: int, most_mb: float) -> None:
+    if n_bytes > most_mb * MEGABYTE:
+        raise ApiError(
+            413, f"The file is larger than {most_mb:g} MB, which is this server's limit.", "file"
+        )
+
+
+def _capped(request: Request, most_mb: float) -> Request:
     """The same request, refused as soon as its body is known to be too large."""
     declared = request.headers.get("content-length", "")
     if declared.isdecimal():
-        check_bytes(int(declared) - FORM_BYTES, config)
+        require_size(int(declared) - FORM_BYTES, most_mb)
     received = 0
 
     async def receive() -> Message:
         nonlocal received
         message = await request.receive()
         received += len(message.get("body", b""))
-        check_bytes(received - FORM_BYTES, config)
+        require_size(received - FORM_BYTES, most_mb)
         return message
 
     return Request(request.scope, receive)
@@ -62,6 +73,9 @@ class GuardedRoute(APIRoute):
     A dependency would be too late: FastAPI reads the whole form before it runs any.
     """
 
+    def most_mb(self, limits: Limits) -> float:
+        return limits.max_upload_mb
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
@@ -69,7 +83,7 @@ class GuardedRoute(APIRoute):
             if request.method != "GET":
                 require_own_page(request)
             if request.method == "POST":
-                request = await _read_form(request)
+                request = await _read_form(request, self.most_mb(host_of(request).limits))
             response = await handle(request)
             response.headers.update(PRIVATE)
             return response
@@ -77,13 +91,22 @@ class GuardedRoute(APIRoute):
         return guarded
 
 
-async def _read_form(request: Request) -> Request:
+class GuardedModelRoute(GuardedRoute):
+    def most_mb(self, limits: Limits) -> float:
+        return limits.max_model_mb
+
+
+async def _read_form(request: Request, most_mb: float) -> Request:
     """The request keeps the form. Read inside FastAPI, a refusal would become a bare 400."""
-    config = host_of(request).limits
-    host_of(request).store.require_open()
+    host = host_of(request)
+    host.store.require_open()
     if not request.headers.get("content-type", "").startswith("multipart/form-data"):
         message = "Send the file as a multipart form, as in: curl -F file=@data.csv"
         raise ApiError(415, message, "file")
-    request = _capped(request, config)
-    await request.form(max_files=1, max_fields=3 * config.max_columns + 100)
+    request = _capped(request, most_mb)
+    try:
+        await request.form(max_files=1, max_fields=3 * host.limits.max_columns + 100)
+    except OSError as error:
+        message = f"The server could not keep the file in its temporary folder: {error.strerror}."
+        raise ApiError(507, message) from error
     return request

@@ -1,4 +1,4 @@
-// Shapes shared by all modules. Replies mirror app/schemas. This file is never served.
+// Shapes shared by all modules. Those of the API are in replies.d.ts.
 
 type Lab = import("./core/lab.js").Lab;
 type Value = number | string | null;
@@ -29,155 +29,19 @@ interface Setting {
   control: boolean;
 }
 
-interface Feature {
-  name: string;
-  kind: "number" | "category";
-  categories: string[] | null;
-  range: Range2;
-  has_missing: boolean;
-}
-
-interface Row {
-  id: number;
-  values: Value[];
-  target: number;
-  group: Value;
-}
-
-interface Dataset {
-  id: string;
-  title: string;
-  description: string;
-  credit: string | null;
-  task: "classification" | "regression";
-  n_rows: number;
-  n_test_rows: number;
-  target: string;
-  features: Feature[];
-  classes: string[] | null;
-  target_range: Range2 | null;
-  methods: string[];
-  has_groups: boolean;
-  defaults: Record<string, any> & { point: Value[]; x_feature: number; y_feature: number | null };
-  seed_presets: number[];
-  notes: string[];
-  uploaded: boolean;
-  rows: Row[];
-  test_rows: Row[];
-  thinned: boolean;
-}
-
-interface Plane {
-  dtype?: "u1" | "u2";
-  shape: number[];
-  bdata: string;
-}
-
-interface Planes {
-  winner: Plane | null;
-  level: Plane | null;
-  offset: number;
-  step: number;
-}
-
-interface PackedMap extends Planes {
-  x: number[];
-  y: number[];
-  x_feature: number;
-  y_feature: number | null;
-  is_slice: boolean;
-}
-
-interface TreeNode {
-  node: number;
-  parent: number | null;
-  depth: number;
-  left: number | null;
-  right: number | null;
-  feature: number | null;
-  threshold: number | null;
-  left_categories: string[] | null;
-  missing: "left" | "right" | null;
-  rule: string | null;
-  candidates: number[] | null;
-  impurity: number;
-  draws: number;
-  rows: number;
-  class_counts: number[] | null;
-  vote: number;
-  stopped: string | null;
-  reason: string | null;
-}
-
-interface Step {
-  node: number;
-  candidates: number[] | null;
-  feature: number;
-  threshold: number | null;
-  value: Value;
-  branch: "left" | "right";
-  text: string;
-}
-
-interface Tree {
-  tree: number;
-  n_nodes: number;
-  n_leaves: number;
-  depth: number;
-  nodes: TreeNode[];
-  bootstrap_ids: number[] | null;
-  oob_ids: number[] | null;
-  n_draws: number;
-  n_oob: number | null;
-  draws: number[] | null;
-}
-
-interface TreePath {
-  tree: number;
-  vote: number;
-  leaf: { node: number; class_counts: number[] | null; draws: number; value: number };
-  path: Step[];
-  nodes: TreeNode[];
-}
-
-interface Prediction {
-  prediction: number;
-  label: string;
-  vote_counts: number[] | null;
-  vote_fractions: number[] | null;
-  start: number | number[] | null;
-  votes: number[];
-  leaf_counts: number[][] | null;
-  leaf_draws: number[];
-  n_leaves: number[];
-  tree_weights: number[] | null;
-}
-
-/** The parts that a panel may ask for. One that nobody needs, or that is out of date, is absent. */
-interface Parts {
-  dataset: Dataset;
-  map?: PackedMap;
-  tree_map?: PackedMap;
-  disagreement?: Plane;
-  thumbnails?: Planes & { first: number; count: number };
-  verdict?: Prediction;
-  tree?: Tree;
-  path?: TreePath;
-}
-type Part = keyof Parts;
 type Frame = Snapshot;
 
-interface Snapshot extends Parts {
-  settings: Record<string, any>;
-  point: Value[];
-  x_feature: number;
-  y_feature: number | null;
-  n_trees: number;
-  trees_per_round: number;
-  method: string;
-  imported: boolean;
-  combine: "vote" | "shares" | "mean" | "sum" | "weighted_vote";
-  picked: number;
+/** What went wrong. `field` is the link parameter at fault. */
+interface Problem {
+  message: string;
+  status: number;
+  field: string | null;
+}
+
+/** The values that a link parameter may take. */
+interface ParamRule {
+  allowed: string;
+  allows(text: string): boolean;
 }
 
 /** Anything mounted on a lab. `update` runs on every change once there is a snapshot. */
@@ -199,7 +63,7 @@ interface ViewEntry {
   title: string;
   load(): Promise<ViewModule>;
   /** The view's own link parameters. */
-  params?: string[];
+  params?: Record<string, ParamRule>;
 }
 
 interface Action {
@@ -224,13 +88,6 @@ interface MapTool {
   up?(spot: MapSpot): void;
   /** Return true to keep the key from moving the query. */
   key?(event: KeyboardEvent): boolean;
-}
-
-interface Wanted {
-  path: string;
-  params: URLSearchParams;
-  /** A slow request is left to finish while this stays the same. The default is the whole URL. */
-  work?: string;
 }
 
 interface TableData {

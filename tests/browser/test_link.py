@@ -44,7 +44,11 @@ def test_a_busy_server_is_waited_out(lab, page):
 
 
 @pytest.mark.parametrize(
-    "query", ["n_trees=0", "dataset=nothing", "point=1", "ntrees=3", "tree=abc", "x_feature=9"]
+    "query",
+    [
+        *("n_trees=0", "point=1", "ntrees=3", "tree=abc", "x_feature=9"),
+        *("node=x", "node=99", "view=tre", "repeats=0"),
+    ],
 )
 def test_a_bad_link_names_its_fault_and_has_a_way_back(lab, page, query):
     lab.expected_errors.append("status of 4")

@@ -60,7 +60,7 @@ def test_a_subscription_follows_the_model_and_rests_while_hidden(lab, page, run)
         const root = document.querySelector("main");
         const chart = (await load("ui/chart.js")).createChart("Draws");
         root.append(chart.element);
-        lab.subscribe(root, () => ({ path: "trees/1", params: lab.modelParams() }), ({ oob_ids: y }) =>
+        lab.subscribe(root, () => lab.ask("trees/{tree}", { tree: 1 }), ({ oob_ids: y }) =>
           chart.draw(() => ({
             traces: [{ type: "bar", y }],
             summary: `Left out ${y}`,

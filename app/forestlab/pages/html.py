@@ -16,7 +16,7 @@ PAGES = {"lab": "", "embed": "embed", "learn": "learn", "exercises": "exercises"
 # The modules under static/js that a page starts with, besides those in its script's own folder.
 # The browser fetches them all at once, instead of finding them one import at a time.
 _SHARED = ["core/*", "ui/*"]
-_LAB = [*_SHARED, "maps/*", "pieces/*", "panels/*", "views/index.js", "actions/*/start.js"]
+_LAB = [*_SHARED, "maps/*", "panels/*", "views/index.js", "actions/*/start.js"]
 PRELOAD = {
     "lab": _LAB,
     "embed": _LAB,

@@ -2,7 +2,7 @@
 
 /** Fires "change" when `slow` does. */
 export const activity = new EventTarget();
-/** Requests that have kept the user waiting. @type {Set<{fraction: number | null, busy: boolean}>} */
+/** Requests that have kept the user waiting. @type {Set<import("./api.js").Wait>} */
 export const slow = new Set();
 let pending = 0;
 

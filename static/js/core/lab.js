@@ -1,21 +1,23 @@
 // The lab: a link, the snapshot that answers it, and the panels that show them.
-import { h, pageData } from "../ui/dom.js";
-import { problemBox } from "../ui/problem.js";
+import { pageData } from "../ui/dom.js";
 import { onThemeChange, setTheme } from "../ui/theme.js";
 import { VIEWS } from "../views/index.js";
-import { ApiError, createFeed } from "./api.js";
-import { PAGE_PARAMS, createHistory, follow, only, withParams } from "./link.js";
-import { describeParts, pointOf } from "./parts.js";
-import { className } from "./wording.js";
+import { createHistory } from "./history.js";
+import { SOURCE, applyChanges, resetLink } from "./link-changes.js";
+import { PAGE_RULES, anything, linkFault, oneOf } from "./link-rules.js";
+import { agree, only, readLink } from "./link.js";
+import { controlOf, createLocks } from "./locks.js";
+import { ask } from "./routes.js";
+import { createSnapshots, pointOf } from "./snapshots.js";
+import { createSubscription } from "./subscription.js";
+import { createViewSubscriptions } from "./view-subscriptions.js";
 
-const VIEW_PARAMS = VIEWS.flatMap(({ params }) => params ?? []);
-/** Link parameters that belong to a control of another name. @type {Record<string, string>} */
-const CONTROL_OF = { x_feature: "axes", y_feature: "axes", model: "dataset" };
+const VIEW_RULES = VIEWS.flatMap(({ params }) => Object.entries(params ?? {}));
 
 /**
  * @typedef {object} LabOptions
  * @property {string[]} [hidden] controls to leave out: settings, point, axes, map, play, reset
- * @property {string[]} [locked] controls to show disabled
+ * @property {string[]} [locked] controls to show disabled, whose values then never change
  * @property {string[]} [views] the tabs to offer; all by default
  * @property {string[]} [params] further link parameters that the page owns
  * @property {boolean} [history] false leaves the address bar and Back alone
@@ -25,33 +27,39 @@ export class Lab {
   /** @type {Setting[]} */
   table = pageData("settings");
   settingNames = this.table.map(({ name }) => name);
-  link = new URLSearchParams(location.search);
+  viewParams = VIEW_RULES.map(([name]) => name);
+  link = readLink();
   /** @type {Snapshot | null} */
   snapshot = null;
   /** The link that `snapshot` answers. It trails `link` while a request is out. */
   snapshotLink = new URLSearchParams();
-  /** @type {ApiError | null} */
-  problem = null;
   /** The node under the pointer, of the picked tree. @type {number | null} */
   hoveredNode = null;
   /** @type {MapTool | null} */
   tool = null;
-  /** What each view asks for now; null while it is hidden. @type {(() => Wanted | null)[]} */
-  wants = [];
 
   /** @type {Panel[]} */
   #panels = [];
   /** @type {(() => void)[]} */
   #listeners = [];
-  /** @type {Record<string, string>} */
-  #keys = {};
+  /** @type {Problem | null} */
+  #linkFault = null;
+  /** @type {Problem | null} */
+  #failure = null;
   #queued = false;
-  #record;
-  #subscription = createFeed(
-    () => this.#want(),
+  #history;
+  #locks;
+  #rules;
+  #snapshots = createSnapshots(this.table);
+  #views = createViewSubscriptions(this);
+  #subscription = createSubscription(
+    () => {
+      const needs = this.#panels.flatMap((panel) => panel.needs?.() ?? []);
+      return this.#linkFault ? null : this.#snapshots.request(this.link, needs);
+    },
     (reply, wanted) => this.#receive(reply, wanted),
-    (error) => {
-      this.problem = error;
+    (problem) => {
+      this.#failure = problem;
       this.refresh();
     },
   );
@@ -59,8 +67,15 @@ export class Lab {
   /** @param {LabOptions} [options] */
   constructor(options = {}) {
     this.options = options;
-    this.#record = options.history === false ? null : createHistory();
-    addEventListener("popstate", () => this.#adopt(new URLSearchParams(location.search)));
+    this.#history = options.history === false ? null : createHistory();
+    this.#locks = createLocks(options.locked ?? []);
+    this.#rules = new Map([
+      ...VIEW_RULES,
+      ...Object.entries({ ...PAGE_RULES, view: oneOf(...VIEWS.map(({ id }) => id)) }),
+    ]);
+    for (const name of [...this.settingNames, ...(options.params ?? [])])
+      this.#rules.set(name, anything);
+    addEventListener("popstate", () => this.#adopt(readLink()));
     onThemeChange(() => this.refresh());
     this.#adopt(this.link);
   }
@@ -76,38 +91,60 @@ export class Lab {
     this.#listeners.push(listener);
   }
 
+  /** Keep a view supplied from its own route. */
+  subscribe = this.#views.add;
+
   /**
-   * Change the link, but for what is locked. Steps of a drag are `live`, and a last call without it ends the drag.
+   * A request about the model on show.
+   * @template {Route} R
+   * @param {R} route
+   * @param {RouteParams<R>} [values]
+   */
+  ask(route, values) {
+    return ask(route, values, only(this.snapshotLink, this.settingNames));
+  }
+
+  modelParams() {
+    return only(this.snapshotLink, this.settingNames);
+  }
+
+  /** What each view asks for now; null while it is hidden. */
+  get wants() {
+    return this.#views.wants();
+  }
+
+  /**
+   * Change the link, but for what is locked. Steps of a drag are `live`, and a last call without
+   * it ends the drag.
    * @param {Params} changes
    */
   set(changes, live = false) {
-    const allowed = Object.entries(changes).filter(
-      ([name]) => !this.isLocked(CONTROL_OF[name] ?? name),
-    );
-    this.impose(Object.fromEntries(allowed), live);
+    const allowed = Object.entries(changes).filter(([name]) => !this.isLocked(controlOf(name)));
+    this.go(applyChanges(this, Object.fromEntries(allowed)), live);
   }
 
   /** As `set`, locked or not: for the page that holds a widget. @param {Params} changes */
-  impose(changes, live = false) {
-    this.go(follow(this.link, changes, this.table, VIEW_PARAMS, this.options.locked), live);
+  impose(changes) {
+    this.#locks.release(Object.keys(changes));
+    this.go(applyChanges(this, changes));
   }
+
+  /** Replace the whole link. @param {URLSearchParams} link */
+  go(link, live = false) {
+    this.#history?.(link, live);
+    this.#adopt(link);
+  }
+
+  reset = () => this.go(resetLink(this));
 
   isHidden = (/** @type {string} */ control) => Boolean(this.options.hidden?.includes(control));
   isLocked = (/** @type {string} */ control) => Boolean(this.options.locked?.includes(control));
   /** Whether a view may offer a button that changes it. */
   isFree = (/** @type {string} */ control) => !this.isHidden(control) && !this.isLocked(control);
 
-  /** Replace the whole link. @param {URLSearchParams} link */
-  go(link, live = false) {
-    this.#record?.(link, live);
-    this.#adopt(link);
-  }
-
-  /** Back to the defaults of this dataset and method. */
-  reset() {
-    const { hidden = [], locked = [], params = [] } = this.options;
-    const kept = ["dataset", "model", "method", "view", "theme", ...hidden, ...locked, ...params];
-    this.go(only(this.link, kept));
+  /** The values that locks hold, by setting. */
+  get lockedSettings() {
+    return this.#locks.settings;
   }
 
   /** A whole number from the link, such as `node` or `row`. @param {string} name */
@@ -119,47 +156,14 @@ export class Lab {
   /** The query as the user has it now, which may be ahead of the snapshot's. */
   get point() {
     if (!this.snapshot) return [];
-    const source = (/** @type {URLSearchParams} */ link) => `${only(link, ["dataset", "model"])}`;
-    const sameSource = source(this.link) === source(this.snapshotLink);
-    return sameSource ? pointOf(this.link, this.snapshot.dataset) : this.snapshot.point;
+    const sameColumns = agree(this.link, this.snapshotLink, [...SOURCE, "add_column"]);
+    const isAhead = sameColumns && !this.isLocked("point");
+    return isAhead ? pointOf(this.link, this.snapshot.dataset) : this.snapshot.point;
   }
 
-  /** The settings of the model on show, for another route. @param {Params} [more] */
-  modelParams(more = {}) {
-    return withParams(more, only(this.snapshotLink, this.settingNames));
-  }
-
-  /**
-   * Keep a view supplied from its own route. Nothing is fetched while `root` is hidden.
-   * @param {HTMLElement} root errors are shown at its top
-   * @param {(snapshot: Snapshot) => Wanted | null} want
-   * @param {(reply: any, snapshot: Snapshot) => void} onReply gets the snapshot that it was asked for
-   */
-  subscribe(root, want, onReply) {
-    const notice = h("div");
-    let awake = false;
-    const wantNow = () => {
-      const { snapshot } = this;
-      // A view that has just appeared does not ask about a model that is on its way out.
-      const isCurrent = () => `${this.modelParams()}` === `${only(this.link, this.settingNames)}`;
-      awake = !root.closest("[hidden]") && (awake || isCurrent());
-      const wanted = snapshot?.n_trees && awake && want(snapshot);
-      return wanted ? { ...wanted, snapshot } : null;
-    };
-    this.wants.push(wantNow);
-    const subscription = createFeed(
-      wantNow,
-      (reply, { snapshot }) => onReply(reply, snapshot),
-      (error) => {
-        notice.remove();
-        if (!error) return;
-        notice.replaceChildren(problemBox(error.message, { "Try again": subscription.retry }));
-        root.prepend(notice);
-      },
-    );
-    this.listen(subscription.refresh);
-    this.refresh();
-    return subscription;
+  /** Why the link has no snapshot. */
+  get problem() {
+    return this.#linkFault ?? this.#failure;
   }
 
   /** @param {number | null} node */
@@ -178,7 +182,11 @@ export class Lab {
     return this.snapshot;
   }
 
-  retry = () => this.#subscription.retry();
+  /** Ask again for everything that failed. */
+  retry = () => {
+    if (this.#failure) this.#subscription.retry();
+    this.#views.retry();
+  };
   isWaiting = () => this.#subscription.isWaiting();
 
   /** Fetch what is missing and update every panel, once however often this is called. */
@@ -191,66 +199,37 @@ export class Lab {
       const { snapshot } = this;
       if (snapshot) for (const panel of this.#panels) panel.update?.(snapshot);
       for (const listener of this.#listeners) listener();
+      this.#views.refresh();
     });
   }
 
   /** @param {URLSearchParams} link */
   #adopt(link) {
     this.link = link;
+    this.#linkFault = linkFault(link, this.#rules);
     setTheme(link.get("theme"));
-    if (this.problem?.status === 400) this.problem = null;
-    // A typing slip must never quietly give another forest.
-    const known = [
+    this.refresh();
+  }
+
+  /** @param {Reply<"frame">} reply @param {{link: URLSearchParams, params: URLSearchParams}} wanted */
+  #receive(reply, wanted) {
+    const { snapshot, keep } = this.#snapshots.merge(reply, wanted);
+    const isCurrent = agree(wanted.link, this.link, [
       ...this.settingNames,
-      ...PAGE_PARAMS,
-      ...VIEW_PARAMS,
-      ...(this.options.params ?? []),
-    ];
-    const stranger = [...link.keys()].find((name) => !known.includes(name));
-    if (stranger !== undefined) {
-      this.problem = new ApiError(
-        `This link has an unknown setting, “${stranger}”.`,
-        400,
-        stranger,
-      );
+      "point",
+      "x_feature",
+      "y_feature",
+    ]);
+    const breach = this.#locks.breach(snapshot, wanted.link);
+    // A snapshot that breaks a lock is never shown.
+    if (breach) {
+      if (isCurrent) this.go(applyChanges(this, breach));
+      return isCurrent && this.#subscription.retry();
     }
-    this.refresh();
-  }
-
-  #want() {
-    if (this.problem?.status === 400) return null;
-    const { link } = this;
-    const { keys, gallery, growth } = describeParts(link, this.table, this.snapshot);
-    /** @type {Set<Part>} */
-    const needed = new Set(["dataset", ...this.#panels.flatMap((panel) => panel.needs?.() ?? [])]);
-    const part = [...needed].filter((name) => keys[name] !== this.#keys[name]).sort();
-    if (!part.length && keys.snapshot === this.#keys.snapshot) return null;
-    const asked = only(link, [...this.settingNames, "point", "x_feature", "y_feature", "tree"]);
-    const params = withParams({ part, ...(part.includes("thumbnails") && gallery) }, asked);
-    return { path: "frame", params, link, work: `${growth} ${link.get("n_trees")}` };
-  }
-
-  /** @param {any} reply @param {{link: URLSearchParams, params: URLSearchParams}} wanted */
-  #receive(reply, { link, params }) {
-    if (reply.dataset) reply.dataset.classes &&= reply.dataset.classes.map(className);
-    /** @type {any} */
-    const old = this.snapshot;
-    const asked = describeParts(link, this.table, old).keys;
-    const snapshot = { ...reply, dataset: reply.dataset ?? old.dataset };
-    const { keys, gallery } = describeParts(link, this.table, snapshot);
-    const answered = ["snapshot", ...params.getAll("part")];
-    /** @type {Record<string, string>} */
-    const held = {};
-    for (const [name, key] of Object.entries(keys)) {
-      const unchanged = this.#keys[name] === asked[/** @type {Part} */ (name)];
-      if (unchanged) snapshot[name] ??= old[name];
-      if (unchanged || answered.includes(name)) held[name] = key;
-    }
-    // The page of thumbnails was asked for before the number of trees was known.
-    if (snapshot.thumbnails && snapshot.thumbnails.first !== gallery.first) delete held.thumbnails;
-    this.#keys = held;
+    if (isCurrent) this.#locks.hold(snapshot);
+    keep();
     this.snapshot = snapshot;
-    this.snapshotLink = link;
-    this.refresh();
+    this.snapshotLink = wanted.link;
+    return this.refresh();
   }
 }

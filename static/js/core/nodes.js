@@ -41,9 +41,9 @@ export function subscribeBranches(element, lab, levels, pickRoot) {
     element,
     ({ tree }) => {
       const root = tree && pickRoot(knownNodes(tree), tree);
-      return root == null
-        ? null
-        : { path: `trees/${tree?.tree}`, params: lab.modelParams({ root, levels }) };
+      return tree && root != null
+        ? lab.ask("trees/{tree}", { tree: tree.tree, root, levels })
+        : null;
     },
     (reply, { tree }) => {
       if (tree) knownNodes(tree, reply.nodes);

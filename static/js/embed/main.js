@@ -1,5 +1,6 @@
 // The widget: the panels that its link asks for, and a way to the full lab.
-import { withParams } from "../core/link.js";
+import { pageAddress } from "../core/host.js";
+import { readLink, withParams } from "../core/link.js";
 import { startLab } from "../panels/index.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, fill, h, pageData, setAttributes, show } from "../ui/dom.js";
@@ -10,7 +11,7 @@ import { labLink, reportHeight, serveParent } from "./parent.js";
 /** More controls than this get a column of their own. */
 const MOST_IN_A_ROW = 4;
 
-const start = new URLSearchParams(location.search);
+const start = readLink();
 const { shown, views, offered, hidden, locked, faults } = readLayout(start, pageData("settings"));
 const [main, footer] = document.querySelectorAll("main, footer");
 const inPanel = offered.filter((name) => ![...PICKERS, "map", "play", "reset"].includes(name));
@@ -86,7 +87,10 @@ function openFromSandbox(event) {
 }
 
 lab.listen(() => {
-  full.href = `./?${withParams({ view: lab.link.get("view") ?? views[0] }, labLink(lab))}`;
+  full.href = pageAddress(
+    "lab",
+    withParams({ view: lab.link.get("view") ?? views[0] }, labLink(lab)),
+  );
   setAttributes(reset, { "aria-disabled": `${lab.link}` === `${start}` });
 });
 reportHeight([main, footer]);

@@ -1,6 +1,9 @@
 // One exercise: what is given, the questions, and the working a step at a time.
+import { pageAddress } from "../core/host.js";
 import { withParams } from "../core/link.js";
 import { button, fill, h, setAttributes, setText, show, uniqueId } from "../ui/dom.js";
+
+/** @typedef {Reply<"exercises">["exercises"][string]} Exercise */
 
 /** A decimal with a point or a comma, a fraction or a percentage; NaN if it is none. @param {string} text */
 function readNumber(text) {
@@ -9,8 +12,8 @@ function readNumber(text) {
   return Number(top) / Number(bottom) / (percent ? 100 : 1);
 }
 
-/** @param {Question} question @param {() => void} onEnter */
-function questionField({ text, form, answer, key, tolerance, choices }, onEnter) {
+/** @param {Exercise["questions"][number]} question @param {() => void} onEnter */
+function questionField({ text, form, answer, key, tolerance, choices = [] }, onEnter) {
   const [name, markId] = [uniqueId(), uniqueId()];
   const mark = h("span", { id: markId, class: "mark" });
   const inputs =
@@ -84,7 +87,7 @@ const givenTable = ({ caption, columns, rows }) =>
     ),
   );
 
-/** Nested lists, from lines in depth-first order. @param {Exercise["tree"]} lines */
+/** Nested lists, from lines in depth-first order. @param {NonNullable<Exercise["tree"]>} lines */
 function outline(lines) {
   const lists = [h("ul", { class: "outline", "aria-label": "The tree" })];
   lines.forEach(({ depth, answer, text }, at) => {
@@ -106,7 +109,7 @@ const arithmetic = (line) =>
 
 /** @param {Exercise} exercise @param {number} number @param {string | null} theme */
 export function exerciseCard(
-  { title, prompt, tables, tree, questions, steps, lab },
+  { title, prompt, tables, tree = [], questions, steps, lab },
   number,
   theme,
 ) {
@@ -116,7 +119,7 @@ export function exerciseCard(
   const reveal = button("Show the working", revealStep);
   const toLab = h(
     "a",
-    { href: `./?${withParams({ ...lab, theme })}`, target: "_blank", hidden: true },
+    { href: pageAddress("lab", withParams({ ...lab, theme })), target: "_blank", hidden: true },
     "See it in the lab",
   );
 
@@ -128,7 +131,7 @@ export function exerciseCard(
     );
   }
   function revealStep() {
-    const { text, lines } = steps[working.children.length];
+    const { text, lines = [] } = steps[working.children.length];
     const shown = working.children.length + 1;
     working.append(h("li", {}, h("p", {}, text), lines.map(arithmetic)));
     fill(reveal, `Step ${shown + 1} of ${steps.length}`);

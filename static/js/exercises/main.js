@@ -1,10 +1,12 @@
 // The exercises page. Its link holds a seed, so each student can have a set of their own.
-import { createFeed } from "../core/api.js";
-import { withParams } from "../core/link.js";
+import { readLink, withParams } from "../core/link.js";
+import { ask } from "../core/routes.js";
+import { createSubscription } from "../core/subscription.js";
 import { reportHeight } from "../embed/parent.js";
 import { button, fill, h, pageData } from "../ui/dom.js";
 import { sliderField } from "../ui/fields.js";
 import { problemBox } from "../ui/problem.js";
+import { createProgress } from "../ui/progress.js";
 import { exerciseCard } from "./card.js";
 
 const [sheet, seedBar, main] = document.querySelectorAll(".sheet, .seed, main");
@@ -19,11 +21,11 @@ const field = sliderField({
   boxOnly: true,
   onChange: (seed) => go({ seed }),
 });
-let link = new URLSearchParams(location.search);
+let link = readLink();
 
-const subscription = createFeed(
-  () => ({ path: "exercises", params: withParams({ theme: null, resize: null }, link) }),
-  (/** @type {{seed: number, exercises: Record<string, Exercise>}} */ { seed, exercises }) => {
+const subscription = createSubscription(
+  () => ask("exercises", {}, withParams({ theme: null, resize: null }, link)),
+  ({ seed, exercises }) => {
     field.set(seed);
     fill(
       main,
@@ -35,11 +37,7 @@ const subscription = createFeed(
   (error) => {
     if (!error) return;
     const afresh = () =>
-      go({
-        seed: freshSeed(),
-        kind: null,
-        ...(error.field && error.field !== "seed" && { [error.field]: null }),
-      });
+      go(error.field && error.field !== "seed" ? { [error.field]: null } : { seed: freshSeed() });
     fill(
       main,
       problemBox(
@@ -59,7 +57,7 @@ function go(changes, how = "pushState") {
 }
 
 addEventListener("popstate", () => {
-  link = new URLSearchParams(location.search);
+  link = readLink();
   subscription.refresh();
 });
 fill(
@@ -68,6 +66,7 @@ fill(
   button("New set", () => go({ seed: freshSeed() })),
   parent === window && h("span", { class: "note" }, "This page’s link brings you back to it."),
 );
+seedBar.after(createProgress());
 sheet.classList.toggle("framed", parent !== window);
 go({ seed: link.get("seed") ?? freshSeed() }, "replaceState");
 reportHeight([sheet]);

@@ -1,13 +1,13 @@
 // The lesson's one figure that is not a widget: crowds guessing the beans in a jar.
-import { createFeed } from "../core/api.js";
+import { ask } from "../core/routes.js";
+import { createSubscription } from "../core/subscription.js";
 import { createChart } from "../ui/chart.js";
 import { fill, h } from "../ui/dom.js";
 import { sliderField } from "../ui/fields.js";
 import { count } from "../ui/format.js";
 import { problemBox } from "../ui/problem.js";
+import { createProgress } from "../ui/progress.js";
 import { theme } from "../ui/theme.js";
-
-/** @typedef {{guesses: number[][], averages: number[]} & Record<"truth" | "n_crowds" | "guess_miss" | "average_miss" | "floor", number>} Crowds */
 
 const [root] = document.querySelectorAll(".crowds");
 const params = new URLSearchParams({ shared: "0", size: `${root.getAttribute("data-size")}` });
@@ -29,7 +29,7 @@ function control(name, options) {
   return field.element;
 }
 
-/** @param {Crowds} reply @returns {ChartSpec} */
+/** @param {Reply<"crowd">} reply @returns {ChartSpec} */
 function describe({ truth, guesses, averages, ...measured }) {
   const { accent, ink, muted, paper } = theme();
   const y = averages.map((_, at) => at + 1);
@@ -77,8 +77,8 @@ function describe({ truth, guesses, averages, ...measured }) {
   };
 }
 
-const subscription = createFeed(
-  () => ({ path: "crowd", params }),
+const subscription = createSubscription(
+  () => ask("crowd", {}, params),
   (reply) => chart.draw(() => describe(reply)),
   (error) => fill(problem, error && problemBox(error.message, { "Try again": subscription.retry })),
 );
@@ -91,5 +91,5 @@ const controls = [
   }),
   control("size", { label: "People", minimum: 1, maximum: 200, whole: true, scale: "log" }),
 ];
-fill(root, h("div", { class: "grid" }, controls), problem, chart.element);
+fill(root, h("div", { class: "grid" }, controls), problem, chart.element, createProgress());
 subscription.refresh();

@@ -1,5 +1,5 @@
 // A small map per tree, a page at a time. The page is the one that holds the picked tree.
-import { GALLERY_PAGE } from "../core/parts.js";
+import { GALLERY_PAGE } from "../core/snapshots.js";
 import { galleryCaption, treeName, treesAdd, voteLabel, votePhrase } from "../core/wording.js";
 import { featureAxis, placeOf, shareOf } from "../maps/axes.js";
 import { paint, paintCurve, scaleOf } from "../maps/raster.js";

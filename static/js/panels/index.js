@@ -19,6 +19,10 @@ export function startLab(options) {
   for (const root of document.querySelectorAll("[data-panel]")) {
     if (root instanceof HTMLElement) lab.add(PANELS[root.dataset.panel ?? ""](root, lab));
   }
+  lab.listen(() => {
+    for (const root of document.querySelectorAll("[data-panel]:not([data-panel=status])"))
+      root.toggleAttribute("data-stale", Boolean(lab.problem));
+  });
   followPickedNode(lab);
   return lab;
 }

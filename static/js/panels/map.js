@@ -24,8 +24,8 @@ const BLANK = {
   is_slice: false,
   offset: 0,
   step: 0,
-  winner: { shape: [1, 1], bdata: "AA==" },
-  level: { shape: [1, 1], bdata: "AA==" },
+  winner: { dtype: "u1", shape: [1, 1], bdata: "AA==" },
+  level: { dtype: "u1", shape: [1, 1], bdata: "AA==" },
 };
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
@@ -114,14 +114,18 @@ export function mount(root, lab) {
       show(single.element, mode() !== "model");
       if (toolChanged(lab.tool)) fill(toolbar, lab.tool?.bar);
 
-      if (map) model.draw({ dataset, map, mask: hatching() ? snapshot.disagreement : undefined });
+      if (map)
+        model.draw({ dataset, map, mask: (hatching() && snapshot.disagreement) || undefined });
       if (treeMap)
         single.draw({ dataset, map: treeMap, weights: tree?.draws, signed: treesAdd(snapshot) });
       for (const shown of [map && model, treeMap && single]) {
         const exact = shown === model ? snapshot.verdict?.prediction : snapshot.path?.vote;
         shown?.markQuery(lab.point, `${lab.point}` === `${snapshot.point}` ? exact : undefined);
         shown?.markRow(lab.integer("row"));
-        shown?.markNode(tree && knownNodes(tree), lab.hoveredNode ?? lab.integer("node"));
+        shown?.markNode(
+          tree ? knownNodes(tree) : undefined,
+          lab.hoveredNode ?? lab.integer("node"),
+        );
       }
     },
   };

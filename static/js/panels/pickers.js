@@ -1,12 +1,12 @@
 // The dataset and the method.
-import { request } from "../core/api.js";
+import { ask, send } from "../core/routes.js";
 import { fill, watcher } from "../ui/dom.js";
 import { selectField } from "../ui/fields.js";
 import { offered } from "./controls.js";
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
-  /** @type {Dataset[]} */
+  /** @type {Reply<"datasets">} */
   let datasets = [];
   const changed = watcher();
   const methods = lab.table.find(({ name }) => name === "method")?.choices ?? [];
@@ -15,7 +15,7 @@ export function mount(root, lab) {
   const listChanged = watcher();
   // Without the list, the picker holds the present dataset alone until the next one is loaded.
   const list = () =>
-    request("datasets").then(
+    send(ask("datasets")).then(
       (reply) => {
         datasets = reply;
         lab.refresh();
@@ -35,7 +35,14 @@ export function mount(root, lab) {
     const focused = [...root.querySelectorAll("select")].findIndex((select) =>
       select.matches(":focus"),
     );
-    const all = datasets.some(({ id }) => id === dataset.id) ? datasets : [dataset, ...datasets];
+    const { method: lockedMethod, max_features: lockedCount } = lab.lockedSettings;
+    // A dataset on which a lock could not hold is not offered.
+    const suited = datasets.filter(
+      ({ methods, features }) =>
+        (!lockedMethod || methods.includes(`${lockedMethod}`)) &&
+        features.length >= Number(lockedCount ?? 0),
+    );
+    const all = suited.some(({ id }) => id === dataset.id) ? suited : [dataset, ...suited];
     const choices = methods.filter(({ value }) =>
       imported ? value === method : dataset.methods.includes(value),
     );

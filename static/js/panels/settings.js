@@ -1,12 +1,11 @@
 // One control for a row of the settings table.
+import { NO_LIMIT } from "../core/link.js";
 import { seedNote } from "../core/wording.js";
 import { button, h, setAttributes, setText } from "../ui/dom.js";
 import { selectField, sliderField, switchField } from "../ui/fields.js";
 import { playButton } from "../ui/player.js";
 
 /** @typedef {{element: HTMLElement, set(text: string): void}} Control */
-
-const NO_LIMIT = "none";
 
 /** A setting as the link would spell it. @param {Lab} lab @param {string} name */
 export const settingText = (lab, name) =>

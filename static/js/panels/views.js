@@ -35,11 +35,10 @@ function createView(entry, lab) {
 
   async function load() {
     try {
-      const file = (/** @type {string} */ name) => new URL(`../views/${name}`, import.meta.url);
       [module] = await Promise.all([
         entry.load(),
-        (styled ??= loadStyle(file("shared.css"))),
-        loadStyle(file(`${entry.id}/style.css`)),
+        (styled ??= loadStyle("js/views/shared.css")),
+        loadStyle(`js/views/${entry.id}/style.css`),
       ]);
       lab.refresh();
     } catch {

@@ -1,4 +1,5 @@
 // Building elements. Text goes in as text nodes only, so nothing needs escaping.
+import { assetAddress } from "../core/host.js";
 
 /**
  * Set attributes. `onclick` and the like listen; false and null remove.
@@ -79,9 +80,9 @@ export const uniqueId = () => `id${++lastId}`;
 /** A JSON block that the server put in the page. @param {string} id */
 export const pageData = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "null");
 
-/** Load a stylesheet by its name in static/css, or by its URL. @param {string | URL} name */
+/** Load a stylesheet, by its name in static/css or its path under static. @param {string} name */
 export const loadStyle = (name) =>
   new Promise((onload, onerror) => {
-    const href = new URL(name, new URL("../../css/", import.meta.url));
+    const href = assetAddress(name.includes("/") ? name : `css/${name}`);
     document.head.append(h("link", { rel: "stylesheet", href, onload, onerror }));
   });

@@ -1,5 +1,5 @@
 // Labelled inputs. Each gives its `element`, and a `set` that shows a value without firing.
-import { button, h, setAttributes, setText, show, uniqueId, watcher } from "./dom.js";
+import { button, h, setAttributes, setText, show, uniqueId } from "./dom.js";
 import { count, snap } from "./format.js";
 
 const ROUND_FIGURES = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9];
@@ -40,7 +40,10 @@ export function sliderField(options) {
   const [low, high] = stops ? [0, stops.length - 1] : [minimum, options.slider_maximum ?? maximum];
   const end = unlimited ? high + (stops ? 1 : step) : high;
   const id = uniqueId();
-  const changed = watcher();
+  /** The value in force. @type {number | null | undefined} */
+  let current;
+  /** Whether the box may hold other text than that value. */
+  let isTyped = false;
 
   /** @param {boolean} live */
   function slide(live) {
@@ -48,6 +51,7 @@ export function sliderField(options) {
     onChange(place > high ? null : (stops?.[place] ?? snap(place, step)), live);
   }
   function type() {
+    isTyped = true;
     const value = box.valueAsNumber;
     const isEmpty = Boolean(empty) && box.value === "" && !box.validity.badInput;
     const fits = open ? Number.isFinite(value) : value >= minimum && value <= maximum;
@@ -79,6 +83,7 @@ export function sliderField(options) {
     placeholder: empty,
     "aria-description": options.help,
     onchange: type,
+    onblur: () => complaint.hidden || (box.value = String(current ?? "")),
     ...(!open && { min: minimum, max: maximum }),
   });
   const complaint = h("p", { class: "complaint", role: "alert", hidden: true });
@@ -94,7 +99,9 @@ export function sliderField(options) {
 
   /** @param {number | null} value */
   function set(value) {
-    if (!changed(value)) return;
+    const isBeingCorrected = !complaint.hidden && box === document.activeElement;
+    if (value === current && (!isTyped || isBeingCorrected)) return;
+    [current, isTyped] = [value, false];
     const nowhere = unlimited ? end : low;
     let place = value === null ? nowhere : Math.min(value, high);
     if (stops && value !== null) place = stops.findLastIndex((stop) => stop <= value);

@@ -36,8 +36,8 @@ export function playButton({ current, last, onStep, isWaiting }) {
       await pause(Math.max(16, 600 / Math.max(1, step / 3)));
       while (isWaiting()) await pause(16);
       if (run !== mine) return;
-      // Any other hand on the count ends the run.
-    } while (step < end && current() === step && element.isConnected);
+      // Any other hand on the count ends the run, and so does going out of sight.
+    } while (step < end && current() === step && element.checkVisibility() && !document.hidden);
     stop();
   }
   return element;

@@ -41,6 +41,11 @@ function announce() {
   changes.dispatchEvent(new Event("change"));
 }
 systemDark.addEventListener("change", announce);
+const whenDisplayed = new ResizeObserver(([{ contentRect }]) => {
+  if (!contentRect.width) return;
+  whenDisplayed.disconnect();
+  announce();
+});
 
 export const onThemeChange = (/** @type {() => void} */ listener) =>
   changes.addEventListener("change", listener);
@@ -66,7 +71,13 @@ export function theme() {
   const dark = chosen === "auto" ? systemDark.matches : chosen === "dark";
   const font = getComputedStyle(probe).fontFamily;
   probe.remove();
-  return (current = /** @type {Theme} */ ({ ...Object.fromEntries(colors), dark, font }));
+  // Firefox computes no style in a frame that is not displayed. Grey will do until it is.
+  const isComputed = colors.every(([, color]) => color);
+  const filled = colors.map(([token, color]) => [token, color || "rgb(128,128,128)"]);
+  const found = /** @type {Theme} */ ({ ...Object.fromEntries(filled), dark, font });
+  if (isComputed) current = found;
+  else whenDisplayed.observe(document.documentElement);
+  return found;
 }
 
 /** @param {string} hex */

@@ -1,6 +1,6 @@
 // Drawing on the map: starting, stopping, and the way to data that can be drawn on.
 import { track } from "../../core/activity.js";
-import { request } from "../../core/api.js";
+import { ask, send } from "../../core/routes.js";
 import { openDialog } from "../../ui/dialog.js";
 import { button, h, loadStyle } from "../../ui/dom.js";
 import { createTool } from "./tool.js";
@@ -43,8 +43,9 @@ export async function open(lab) {
     await track(Promise.resolve());
     return tool?.bar.querySelector("button")?.focus();
   }
-  /** @type {Dataset[]} */
-  const datasets = await request("datasets").catch(() => [{ id: "blank", title: "Blank sheet" }]);
+  const datasets = await send(ask("datasets")).catch(() => [
+    { id: "blank", title: "Blank sheet", features: null },
+  ]);
   /** @param {string} dataset */
   function pick(dataset) {
     dialog.close();

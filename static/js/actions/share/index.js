@@ -1,4 +1,5 @@
 // Share: the lab's link, and a builder for a widget with its link, snippet and live preview.
+import { HAS_SERVER, hostScriptAddress, pageAddress } from "../../core/host.js";
 import { withParams } from "../../core/link.js";
 import { PANELS, controlNames } from "../../embed/layout.js";
 import { copyField } from "../../ui/copy.js";
@@ -31,9 +32,6 @@ await loadStyle("share.css");
 
 const toChoices = (/** @type {string[][]} */ pairs) =>
   pairs.map(([value, label]) => ({ value, label }));
-/** Commas stay readable. @param {string} page @param {URLSearchParams} link */
-const addressOf = (page, link) =>
-  new URL(page + (link.size ? `?${link}`.replaceAll("%2C", ",") : ""), location.href).href;
 
 /** The controls that this model has, by name, with their labels. @param {Lab} lab */
 function applicableControls({ table, snapshot }) {
@@ -50,6 +48,16 @@ function applicableControls({ table, snapshot }) {
   return controlNames(table)
     .map((name) => [name, labelOf(name) || ""])
     .filter(([, label]) => label);
+}
+
+/** What to know before passing a link on. @param {Lab} lab */
+function whoCanOpen({ snapshot }) {
+  const uploaded = snapshot?.dataset.uploaded;
+  if (uploaded && !HAS_SERVER)
+    return "Your upload stays in this browser, so these links will not open for anyone else.";
+  if (["localhost", "127.0.0.1", "[::1]"].includes(location.hostname))
+    return "These links open only on this computer. To share them, put Forest Lab on a server or a static site.";
+  return uploaded ? "Anyone who has one of these links can see your upload." : "";
 }
 
 /** @param {Lab} lab */
@@ -106,7 +114,7 @@ export function open(lab) {
       lock: `${inState("locked")}` || null,
       theme: theme || null,
     };
-    address = addressOf(
+    address = pageAddress(
       "embed",
       withParams({ ...layout, view: view && shown.includes(view) ? view : null }, lab.link),
     );
@@ -140,18 +148,19 @@ export function open(lab) {
     h("fieldset", {}, h("legend", { class: "eyebrow" }, name), content);
   const ticks = boxes.map((box, at) => h("label", { class: "tick" }, box, parts[at][1]));
   const panelCount = Object.keys(PANELS).length;
-  const script = h("code", {}, `<script src="${new URL("embed.js", location.href)}"></script>`);
-  const scriptNote = h(
-    "p",
-    { class: "note" },
-    "The snippet needs no script. To fit the frame to its content, also add ",
-    script,
-  );
+  const script = h("code", {}, `<script src="${hostScriptAddress()}"></script>`);
+  const scriptNote =
+    hostScriptAddress() &&
+    h(
+      "p",
+      { class: "note" },
+      "The snippet needs no script. To fit the frame to its content, also add ",
+      script,
+    );
   const dialog = openDialog(
     "Share",
     labField.element,
-    lab.snapshot?.dataset.uploaded &&
-      h("p", { class: "note" }, "Anyone who has one of these links can see your upload."),
+    h("p", { class: "note" }, whoCanOpen(lab)),
     h("h3", {}, "Embed it in a page"),
     h(
       "div",
@@ -176,6 +185,6 @@ export function open(lab) {
   dialog.classList.add("share");
   addEventListener("message", fitPreview);
   dialog.addEventListener("close", () => removeEventListener("message", fitPreview));
-  labField.set(addressOf("./", lab.link));
+  labField.set(pageAddress("lab", lab.link));
   update();
 }

@@ -8,27 +8,23 @@ import { createTable } from "../../ui/table.js";
 import { classColor, theme } from "../../ui/theme.js";
 import { linkShare, marked } from "../shared.js";
 
-/** @param {Lab} lab @param {string} path */
-const asking =
-  (lab, path) =>
-  (/** @type {Snapshot} */ { dataset }) => {
-    const positive = lab.integer("positive") ?? Infinity;
-    return {
-      path,
-      params: lab.modelParams({
-        positive: positive < (dataset.classes?.length ?? 0) ? positive : null,
-      }),
-    };
-  };
+/** @typedef {Reply<"confusion">} Confusion */
+/** @typedef {Reply<"reliability">} Reliability */
 
-/** @param {HeldOut} reply @param {number} rows */
+/** The class to look for, if the link names one that exists. @param {Lab} lab @param {Snapshot} snapshot */
+function positiveClass(lab, { dataset }) {
+  const positive = lab.integer("positive") ?? Infinity;
+  return { positive: positive < (dataset.classes?.length ?? 0) ? positive : null };
+}
+
+/** @param {Confusion | Reliability} reply @param {number} rows */
 const basis = ({ on, n_unscored: unscored, notes }, rows) =>
   [
     `From ${plural(rows, on === "test" ? "test row" : "out-of-bag row")}${unscored ? `, leaving out ${count(unscored)} that every tree drew` : ""}.`,
     ...notes,
   ].join(" ");
 
-/** @param {Snapshot} snapshot @param {number} positive @param {Outcome} outcome */
+/** @param {Snapshot} snapshot @param {number} positive @param {Confusion["by_threshold"][number]} outcome */
 function outcomeTable(
   snapshot,
   positive,
@@ -99,8 +95,8 @@ export function createConfusion(lab) {
 
   lab.subscribe(
     element,
-    asking(lab, "confusion"),
-    (/** @type {Confusion} */ confusion, snapshot) => {
+    (snapshot) => lab.ask("confusion", positiveClass(lab, snapshot)),
+    (confusion, snapshot) => {
       shown = { confusion, snapshot };
       const classes = snapshot.dataset.classes ?? [];
       if (classesChanged(JSON.stringify(classes))) {
@@ -129,13 +125,14 @@ export function createConfusion(lab) {
   );
   lab.listen(() => {
     const step = Math.round(100 * linkShare(lab, "threshold", 0.5));
+    slider.set(step / 100);
     if (!shown || !changed(shown, step)) return;
     const { confusion, snapshot } = shown;
-    slider.set(step / 100);
-    const rule = `A row is flagged when its ${fractionName(snapshot)} for ${snapshot.dataset.classes?.[confusion.positive]} is above ${step}%.`;
+    const positive = confusion.positive ?? 0;
+    const rule = `A row is flagged when its ${fractionName(snapshot)} for ${snapshot.dataset.classes?.[positive]} is above ${step}%.`;
     fill(
       counts,
-      outcomeTable(snapshot, confusion.positive, confusion.by_threshold[step]),
+      outcomeTable(snapshot, positive, confusion.by_threshold[step]),
       h("p", { class: "note" }, `${rule} ${basis(confusion, confusion.n_rows)}`),
     );
   });
@@ -144,7 +141,8 @@ export function createConfusion(lab) {
 
 /** @param {Reliability} reply @param {Snapshot} snapshot @returns {ChartSpec} */
 function reliabilitySpec(reply, snapshot) {
-  const { n_rows: sizes, predicted, observed, low, high, positive } = reply;
+  const { n_rows: sizes, predicted, observed, low, high } = reply;
+  const positive = reply.positive ?? 0;
   const { accent, muted } = theme();
   const { classes, target } = snapshot.dataset;
   const color = classes ? classColor(positive) : accent;
@@ -157,7 +155,7 @@ function reliabilitySpec(reply, snapshot) {
     ...(classes && { range: [-0.03, 1.03], tickformat: ".0%" }),
   });
   const ends = classes ? [0, 1] : [predicted[0], predicted.at(-1)];
-  const reach = (/** @type {Score[]} */ edge) =>
+  const reach = (/** @type {(number | null)[]} */ edge) =>
     edge.map((value, at) => Math.abs((value ?? observed[at]) - observed[at]));
   const text = classes ? percent : (/** @type {number} */ value) => number(value, 3);
   const gaps = predicted.map((value, at) => sizes[at] * Math.abs(value - observed[at]));
@@ -210,8 +208,10 @@ function reliabilitySpec(reply, snapshot) {
 /** @param {Lab} lab */
 export function createReliability(lab) {
   const chart = createChart("Reliability", 300);
-  lab.subscribe(chart.element, asking(lab, "reliability"), (reply, snapshot) =>
-    chart.draw(() => reliabilitySpec(reply, snapshot)),
+  lab.subscribe(
+    chart.element,
+    (snapshot) => lab.ask("reliability", positiveClass(lab, snapshot)),
+    (reply, snapshot) => chart.draw(() => reliabilitySpec(reply, snapshot)),
   );
   return chart.element;
 }

@@ -16,8 +16,8 @@ function createVotes(lab) {
   const element = h("section", {}, h("h3", {}, "Out-of-bag votes"), table.element);
   lab.subscribe(
     element,
-    () => ({ path: "sample", params: lab.modelParams({ max_trees: MOST_TREES }) }),
-    (/** @type {Sample} */ { trees, rows, draws, votes }, snapshot) => {
+    () => lab.ask("sample", { max_trees: MOST_TREES }),
+    ({ trees, rows, draws, votes }, snapshot) => {
       const each = snapshot.n_trees <= MOST_TREES;
       const names = each
         ? trees.map((tree) => `Tree ${tree}`)
@@ -128,8 +128,8 @@ export function mount(root, lab) {
 
   lab.subscribe(
     root,
-    () => ({ path: "scores", params: lab.modelParams() }),
-    (/** @type {Scores} */ scores, snapshot) => {
+    () => lab.ask("scores"),
+    (scores, snapshot) => {
       show(measured, !scores.too_few_rows);
       show(tooFew, scores.too_few_rows);
       setText(

@@ -6,13 +6,15 @@ import { segmentedField, switchField } from "../../ui/fields.js";
 import { count, plural, scoreText, sentences } from "../../ui/format.js";
 import { signedColor, theme, tint } from "../../ui/theme.js";
 
+/** @typedef {Reply<"scores">} Scores */
+
 const NAMES = /** @type {const} */ ([
   ["train", "Training"],
   ["oob", "Out of bag"],
   ["test", "Test"],
 ]);
 
-const scoreAxis = (/** @type {Metric} */ metric) =>
+const scoreAxis = (/** @type {Scores["metric"]} */ metric) =>
   metric === "r2" ? { title: { text: "R²" } } : { title: { text: "Accuracy" }, tickformat: ".1~%" };
 
 /** @param {Scores} scores */
@@ -101,7 +103,7 @@ export function createCurve(lab) {
   };
 }
 
-/** @param {Mistakes} mistakes @param {Snapshot} snapshot @returns {ChartSpec} */
+/** @param {Reply<"mistakes">} mistakes @param {Snapshot} snapshot @returns {ChartSpec} */
 function mistakesSpec({ rows, trees, errors, model_errors: whole, cumulative, thinned }, snapshot) {
   const { accent, ink } = theme();
   const { classes, n_test_rows: total } = snapshot.dataset;
@@ -187,12 +189,13 @@ export function createMistakes(lab) {
   );
   lab.subscribe(
     chart.element,
-    () => ({ path: "mistakes", params: lab.modelParams() }),
+    () => lab.ask("mistakes"),
     (mistakes, snapshot) => chart.draw(() => mistakesSpec(mistakes, snapshot)),
   );
   return chart.element;
 }
 
+/** @type {{value: Reply<"validation">["sweep"], label: string}[]} */
 const SWEPT = [
   { value: "max_depth", label: "Depth" },
   { value: "min_samples_leaf", label: "Leaf size" },
@@ -204,7 +207,7 @@ const QUICK_ROWS = 2000;
 const swept = (/** @type {string | null} */ name) =>
   SWEPT.find(({ value }) => value === name) ?? SWEPT[0];
 
-/** @param {Validation} validation @returns {ChartSpec} */
+/** @param {Reply<"validation">} validation @returns {ChartSpec} */
 function sweepSpec({
   metric,
   sweep,
@@ -284,12 +287,9 @@ export function createSweep(lab) {
       const sweep = swept(lab.link.get("sweep")).value;
       picker.set(sweep);
       show(slow.element, dataset.n_rows > QUICK_ROWS);
-      return {
-        path: "validation",
-        params: lab.modelParams({ sweep, max_rows: everyRow ? null : QUICK_ROWS }),
-      };
+      return lab.ask("validation", { sweep, max_rows: everyRow ? null : QUICK_ROWS });
     },
-    (/** @type {Validation} */ validation) => {
+    (validation) => {
       const { sweep, values, best } = validation;
       const value = values[best ?? 0] ?? "none";
       const hadFocus = adopt.matches(":focus-within");
@@ -308,7 +308,7 @@ export function createSweep(lab) {
   return chart.element;
 }
 
-/** @param {Leak} leak @returns {ChartSpec} */
+/** @param {Reply<"leak">} leak @returns {ChartSpec} */
 function leakSpec({
   metric,
   random_folds: random,
@@ -356,7 +356,7 @@ export function createLeak(lab) {
   const chart = createChart("Four estimates of one score", 260);
   lab.subscribe(
     chart.element,
-    () => ({ path: "leak", params: lab.modelParams() }),
+    () => lab.ask("leak"),
     (leak) => chart.draw(() => leakSpec(leak)),
   );
   return chart.element;

@@ -6,12 +6,8 @@ import { count, percent, plural, scoreText, sentences } from "../../ui/format.js
 import { createTable } from "../../ui/table.js";
 import { marked } from "../shared.js";
 
-/**
- * @typedef {{name: keyof typeof TITLES, settings: Record<string, any>, combine: Snapshot["combine"], n_trees: number,
- *   n_leaves: number, prediction: number, fraction: number | null, train: number | null,
- *   test: number | null, map: PackedMap}} Contender
- * @typedef {{metric: string, models: Contender[], notes: string[]}} Comparison
- */
+/** @typedef {Reply<"compare">} Comparison */
+/** @typedef {Comparison["models"][number]} Contender */
 
 const TITLES = {
   tree: "One tree",
@@ -55,7 +51,7 @@ function scoreTable({ metric, models }, { features }) {
       count(model.n_trees),
       count(model.n_leaves),
       String(model.settings.max_depth ?? "none"),
-      `${count(model.settings.max_features)} of ${count(features.length)}`,
+      `${count(Number(model.settings.max_features))} of ${count(features.length)}`,
     ]),
   };
 }
@@ -103,49 +99,37 @@ export function mount(root, lab) {
     scores,
   );
 
-  /**
-   * Each part has its own request, so that a drag neither repaints nor rescores.
-   * @param {(snapshot: Snapshot) => Params} params
-   * @param {(reply: Comparison, snapshot: Snapshot) => void} onReply
-   */
-  const supply = (params, onReply, errors = h("div")) =>
-    lab.subscribe(
-      errors,
-      (snapshot) =>
-        root.closest("[hidden]")
-          ? null
-          : { path: "compare", params: lab.modelParams(params(snapshot)) },
-      onReply,
-    );
-
-  // The three fail for the same reasons, and one message is enough.
-  supply(
-    (snapshot) => ({ part: "map", ...sliceParams(snapshot) }),
+  // Each part has its own request, so that a drag neither repaints nor rescores.
+  lab.subscribe(
+    root,
+    (snapshot) => lab.ask("compare", { part: ["map"], ...sliceParams(snapshot) }),
     ({ models }, snapshot) => {
       cards.forEach(({ element }, at) => show(element, models[at]));
       models.forEach((model, at) => {
         setText(cards[at].heading, titleOf(model));
-        cards[at].draw({
-          dataset: snapshot.dataset,
-          map: model.map,
-          weights: smallMarks(snapshot.dataset),
-        });
+        if (model.map)
+          cards[at].draw({
+            dataset: snapshot.dataset,
+            map: model.map,
+            weights: smallMarks(snapshot.dataset),
+          });
       });
       setText(slice, sliceNote(snapshot));
     },
   );
-  supply(
-    ({ point }) => ({ part: "prediction", point }),
+  lab.subscribe(
+    root,
+    ({ point }) => lab.ask("compare", { part: ["prediction"], point }),
     ({ models }, snapshot) =>
       models.forEach((model, at) => fill(cards[at].conclusion, answer(model, snapshot))),
   );
-  supply(
-    () => ({ part: "scores" }),
+  lab.subscribe(
+    root,
+    () => lab.ask("compare", { part: ["scores"] }),
     (reply, snapshot) => {
       table.set(scoreTable(reply, snapshot.dataset));
       setText(note, caption(reply, snapshot));
     },
-    /** @type {HTMLDivElement} */ (root),
   );
   return {};
 }

@@ -6,14 +6,7 @@ import { clip, plural } from "../../ui/format.js";
 import { createPager } from "../../ui/table.js";
 import { classColor, theme, tint } from "../../ui/theme.js";
 
-/**
- * @typedef {"test" | "oob" | "train"} ScoredOn
- * @typedef {{
- *   settings: Record<string, any>, features: string[], impurity: number[], n_splits: number[],
- *   permutation: number[] | null, permutation_spread: number[] | null, metric: string, repeats: number,
- *   scored_on: ScoredOn, can_score_on: ScoredOn[], captions: Record<string, string>,
- * }} Importance
- */
+/** @typedef {Reply<"importance">} Importance */
 
 const PAGE = 12;
 const MOST_ADDED = 9;
@@ -51,9 +44,9 @@ function createBars() {
   /** @param {Importance} reply */
   function draw(reply, first = 0) {
     latest = reply;
-    const { features, impurity, permutation, permutation_spread: spread, captions } = reply;
+    const { features, impurity, permutation, permutation_spread: spread, captions = {} } = reply;
     const order = ranked(impurity);
-    const nOwn = features.length - (reply.settings.add_column?.length ?? 0);
+    const nOwn = features.length - [reply.settings.add_column ?? []].flat().length;
     // Added columns are on every page, so that they are never lost among hundreds.
     const page = order.filter((at) => at < nOwn).slice(first, first + PAGE);
     const chosen = order.filter((at) => at >= nOwn || page.includes(at));
@@ -123,18 +116,16 @@ function createBars() {
   return { elements: charts.map(({ element }) => element), draw };
 }
 
-/** @typedef {{settings: Record<string, any>, features: string[], max_features: number[], shares: number[][], caption: string}} Roots */
-
 /** @param {Lab} lab */
 function createRoots(lab) {
   const chart = createChart("Who takes the root, in % of trees", 170);
 
-  /** @param {Roots} reply */
+  /** @param {Reply<"importance/roots">} reply */
   function draw({ settings, features, max_features: counts, shares, caption }) {
     const order = ranked(features.map((_, at) => shares.reduce((sum, row) => sum + row[at], 0)));
     const chosen = order.slice(0, PAGE);
     chart.element.style.maxWidth = `${Math.max(440, 180 + 80 * counts.length)}px`;
-    const own = Math.max(0, counts.indexOf(settings.max_features));
+    const own = Math.max(0, counts.indexOf(Number(settings.max_features)));
     chart.draw(() => ({
       traces: [
         {
@@ -184,11 +175,7 @@ function createRoots(lab) {
       }),
     }));
   }
-  lab.subscribe(
-    chart.element,
-    () => ({ path: "importance/roots", params: lab.modelParams() }),
-    draw,
-  );
+  lab.subscribe(chart.element, () => lab.ask("importance/roots"), draw);
   return chart.element;
 }
 
@@ -249,15 +236,12 @@ export function mount(root, lab) {
 
   /** A choice in the link can outlive the setting that made it possible. @param {Snapshot} snapshot */
   function want({ settings, imported }) {
-    const asked = lab.link.get("scored_on");
+    const asked = /** @type {Importance["scored_on"] | null} */ (lab.link.get("scored_on"));
     const scoredOn = asked === "oob" && !imported && !settings.bootstrap ? null : asked;
-    return {
-      path: "importance",
-      params: lab.modelParams({ scored_on: scoredOn, repeats: lab.link.get("repeats") }),
-    };
+    return lab.ask("importance", { scored_on: scoredOn, repeats: lab.integer("repeats") });
   }
 
-  lab.subscribe(root, want, (/** @type {Importance} */ reply) => {
+  lab.subscribe(root, want, (reply) => {
     if (rows.dataset.choices !== `${reply.can_score_on}`) {
       rows.dataset.choices = `${reply.can_score_on}`;
       choice = segmentedField({
@@ -269,7 +253,7 @@ export function mount(root, lab) {
     }
     choice.set(reply.scored_on);
     repeats.set(reply.repeats);
-    setText(conclusion, reply.captions.added);
+    setText(conclusion, reply.captions?.added ?? "");
     bars.draw(reply);
   });
   return adder;

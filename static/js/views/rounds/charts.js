@@ -22,16 +22,16 @@ const rule = (x, line) => ({
 });
 
 /**
- * @template Reply
+ * @template T
  * @param {string} title
  * @param {[HTMLElement, Lab, import("./index.js").Scrubber]} view
- * @param {(snapshot: Snapshot) => Wanted} want
- * @param {(reply: Reply, snapshot: Snapshot, round: number) => ChartSpec} describe
+ * @param {(snapshot: Snapshot) => Wanted<T>} want
+ * @param {(reply: T, snapshot: Snapshot, round: number) => ChartSpec} describe
  */
 function createRoundChart(title, [root, lab, { place, go }], want, describe) {
   const chart = createChart(title, 270);
   const changed = watcher();
-  /** @type {[Reply, Snapshot] | undefined} */
+  /** @type {[T, Snapshot] | undefined} */
   let shown;
 
   function update() {
@@ -59,10 +59,7 @@ function createRoundChart(title, [root, lab, { place, go }], want, describe) {
 // Past this many, bars are thinner than the line that joins them.
 const MOST_BARS = 200;
 
-/**
- * @typedef {{for_class: number | null, against_class: number | null, start: number, steps: number[],
- *   totals: number[], decision: Prediction}} Waterfall
- */
+/** @typedef {Reply<"waterfall">} Waterfall */
 
 /** What the totals are. @param {Waterfall} reply @param {Snapshot} snapshot */
 function totalName(
@@ -163,25 +160,19 @@ export const createWaterfall = (root, lab, scrubber) =>
   createRoundChart(
     "The query, round by round",
     [root, lab, scrubber],
-    ({ point }) => ({
-      path: "waterfall",
-      params: lab.modelParams({ point, for_class: scrubber.place().column }),
-    }),
+    ({ point }) => lab.ask("waterfall", { point, for_class: scrubber.place().column }),
     drawWaterfall,
   );
 
-/**
- * @typedef {{train: number[], test: number[] | null}} Curves
- * @typedef {Curves & {loss: string, n_rounds: number, forest: Curves | null,
- *   early_stopping: {best_round: number, n_rows: number, validation: number[]} | null}} Losses
- */
+/** @typedef {Reply<"rounds">} Losses */
+/** @typedef {Pick<Losses, "train" | "test">} Curves */
 
 /** @param {Losses} reply @param {Snapshot} snapshot */
 function summarise(
   { loss, train, test, forest, early_stopping: stop, n_rounds: rounds },
   { imported },
 ) {
-  const text = (/** @type {number[]} */ curve, round = curve.length) =>
+  const text = (/** @type {Curves["train"]} */ curve, round = curve.length) =>
     loss === "error_rate" ? percent(curve[round - 1], 1) : number(curve[round - 1], 3);
   const both = (/** @type {Curves} */ curves) =>
     `${text(curves.train)} on training rows${curves.test ? ` and ${text(curves.test)} on test rows` : ""}`;
@@ -296,8 +287,8 @@ export function createLosses(root, lab, scrubber) {
   const chart = createRoundChart(
     "Loss by round",
     [root, lab, scrubber],
-    () => ({ path: "rounds", params: lab.modelParams({ forest: isBeside() }) }),
-    (/** @type {Losses} */ reply, snapshot) => {
+    () => lab.ask("rounds", { forest: isBeside() }),
+    (reply, snapshot) => {
       best = reply.early_stopping?.best_round ?? 0;
       setText(jump, `Go to round ${best}, the early stop`);
       show(jump, best);

@@ -9,11 +9,7 @@ import { h, setText, show } from "../../ui/dom.js";
 import { count, number, percent, sentences } from "../../ui/format.js";
 import { theme } from "../../ui/theme.js";
 
-/**
- * @typedef {{round: number, tree: number, for_class: number | null, drawn: number[], before: PackedMap | null,
- *   tree_map: PackedMap, after: PackedMap, residuals: number[] | null, mean_residual: number,
- *   first_mean_residual: number, weights: number[] | null, error: number, tree_weight: number, notes: string[]}} Round
- */
+/** @typedef {Reply<"rounds/{round}">} Round */
 
 /** @param {number} least @param {number} most */
 const weightsSentence = (least, most) =>
@@ -23,7 +19,8 @@ const weightsSentence = (least, most) =>
 
 /** The rows, sized by weight or by residual. Sizes keep one scale through all rounds. @param {Round} reply @param {Dataset} dataset */
 function rowsChart(reply, dataset) {
-  const { residuals, tree_map: map, drawn, first_mean_residual: first } = reply;
+  const { residuals, tree_map: map, drawn } = reply;
+  const first = reply.first_mean_residual ?? 0;
   const values = residuals ?? reply.weights ?? [];
   const largest = Math.max(...values.map(Math.abs));
   const reach = 1.1 * Math.max(largest, first) || 1;
@@ -142,10 +139,12 @@ export function createRoundMaps(root, lab, place) {
     root,
     (snapshot) => {
       const { round, column } = place();
-      const params = lab.modelParams({ ...sliceParams(snapshot), for_class: column });
-      return isBoosted(snapshot)
-        ? { path: `rounds/${round}`, params, work: `${lab.modelParams()}` }
-        : null;
+      const wanted = lab.ask("rounds/{round}", {
+        round,
+        ...sliceParams(snapshot),
+        for_class: column,
+      });
+      return isBoosted(snapshot) ? { ...wanted, work: JSON.stringify(snapshot.settings) } : null;
     },
     draw,
   );

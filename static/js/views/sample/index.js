@@ -7,6 +7,8 @@ import { createPager } from "../../ui/table.js";
 import { classGlyph, theme, tint } from "../../ui/theme.js";
 import { chipList, marked, pickBox } from "../shared.js";
 
+/** @typedef {Reply<"sample">} Sample */
+
 const STRENGTHS = [0, 0.22, 0.45, 0.72, 1];
 
 /** @param {Sample} sample @param {number} tree @param {number | null} row @returns {ChartSpec} */
@@ -70,7 +72,7 @@ function drawsSpec({ trees, rows, draws }, tree, row) {
   };
 }
 
-/** @param {LeftOut} leftOut @param {number} rows @returns {ChartSpec} */
+/** @param {Sample["left_out"]} leftOut @param {number} rows @returns {ChartSpec} */
 function leftOutSpec(
   { by_tree: shares, mean, expected, limit, n_draws: draws, curve, curve_rows: sizes },
   rows,
@@ -115,7 +117,7 @@ function leftOutSpec(
   };
 }
 
-/** @param {Snapshot} snapshot @param {BaggedRow} row */
+/** @param {Snapshot} snapshot @param {Sample["rows"][number]} row */
 function conclusion(snapshot, { id, target, n_trees: trees, prediction, vote_counts: counts }) {
   if (prediction === null)
     return h(
@@ -167,9 +169,9 @@ function createRowPanel(lab, pickedRow) {
     element,
     (snapshot) => {
       const row = pickedRow(snapshot);
-      return row ? { path: `sample/rows/${row}`, params: lab.modelParams() } : null;
+      return row ? lab.ask("sample/rows/{row}", { row }) : null;
     },
-    (/** @type {BaggedRow & {trees: number[], votes: number[]}} */ row, snapshot) => {
+    (row, snapshot) => {
       /** @param {number} tree @param {number} at */
       function chip(tree, at) {
         const says = `${tree}: ${voteLabel(snapshot, row.votes[at])}`;
@@ -179,7 +181,7 @@ function createRowPanel(lab, pickedRow) {
           "aria-label": `Tree ${says}`,
         });
       }
-      box.set(row.id);
+
       fill(
         body,
         conclusion(snapshot, row),
@@ -188,7 +190,7 @@ function createRowPanel(lab, pickedRow) {
       );
     },
   );
-  return { element };
+  return { element, box };
 }
 
 export const intro = () =>
@@ -250,9 +252,9 @@ export function mount(root, lab) {
         first_row: rows.first(lab.integer("row") ?? 1, snapshot.dataset.n_rows),
         max_rows: rows.size,
       };
-      return { path: "sample", params: lab.modelParams(window) };
+      return lab.ask("sample", window);
     },
-    (/** @type {Sample} */ sample, snapshot) => {
+    (sample, snapshot) => {
       shown = sample;
       leftOut.draw(() => leftOutSpec(sample.left_out, snapshot.dataset.n_rows));
       lab.refresh();
@@ -263,6 +265,7 @@ export function mount(root, lab) {
   return {
     update(snapshot) {
       const [row, sample] = [pickedRow(snapshot), shown];
+      panel.box.set(row);
       if (sample && changed(sample, row, snapshot.picked))
         draws.draw(() => drawsSpec(sample, snapshot.picked, row));
     },

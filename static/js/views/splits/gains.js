@@ -6,6 +6,9 @@ import { sliderField } from "../../ui/fields.js";
 import { clip, count, number, plural, sentences } from "../../ui/format.js";
 import { classColor, classSymbol, theme, translucent } from "../../ui/theme.js";
 
+/** @typedef {import("./index.js").Splits} Splits */
+/** @typedef {import("./index.js").FeatureGains} FeatureGains */
+
 // Fixed, so that a pointer's place gives a threshold.
 const MARGIN = { l: 68, r: 12, t: 8, b: 42 };
 

@@ -13,6 +13,12 @@ import { classGlyph } from "../../ui/theme.js";
 import { createTreeBox, pickBox } from "../shared.js";
 import { createGains } from "./gains.js";
 
+/** @typedef {Reply<"trees/{tree}/nodes/{node}/splits">} Splits */
+/** @typedef {Splits["features"][number]} FeatureGains */
+/** @typedef {NonNullable<Splits["best"]>} Cut */
+/** @typedef {Reply<"trees/{tree}/nodes/{node}/trial">} Trial */
+/** @typedef {Trial["whole"]} SplitSide */
+
 const MOST_CLASSES = 4;
 
 /** @param {Snapshot} snapshot @param {string} title @param {SplitSide} side */
@@ -214,10 +220,12 @@ export function mount(root, lab) {
     root,
     (snapshot) => {
       const cuts = clamp(Math.round(6000 / snapshot.dataset.features.length), 12, 400);
-      const path = `trees/${snapshot.picked}/nodes/${pickedNode(snapshot)}/splits`;
-      return snapshot.tree ? { path, params: lab.modelParams({ max_cuts: cuts }) } : null;
+      const place = { tree: snapshot.picked, node: pickedNode(snapshot) };
+      return snapshot.tree
+        ? lab.ask("trees/{tree}/nodes/{node}/splits", { ...place, max_cuts: cuts })
+        : null;
     },
-    (/** @type {Splits} */ splits, snapshot) => {
+    (splits, snapshot) => {
       shown = { splits, snapshot };
       fill(words, story(snapshot, splits));
       steps.forEach((step, at) =>
@@ -236,10 +244,12 @@ export function mount(root, lab) {
       if (!shown || !current) return null;
       const { tree, node } = shown.splits;
       const { feature, threshold } = chosen(shown.splits);
-      return {
-        path: `trees/${tree}/nodes/${node.node}/trial`,
-        params: lab.modelParams({ feature, threshold }),
-      };
+      return lab.ask("trees/{tree}/nodes/{node}/trial", {
+        tree,
+        node: node.node,
+        feature,
+        threshold,
+      });
     },
     (trial, snapshot) => fill(sums, arithmetic(snapshot, trial)),
   );

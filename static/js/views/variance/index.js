@@ -7,10 +7,8 @@ import { classColor, theme } from "../../ui/theme.js";
 import { linkShare } from "../shared.js";
 import { createErrorMaps } from "./maps.js";
 
-/**
- * @typedef {{max_features: number, sigma2: number, rho: number | null, floor: number, observed: number[], predicted: number[]}} Forest
- * @typedef {{sets: number, tree_counts: number[], forests: Forest[], caption: string}} Variance
- */
+/** @typedef {Reply<"variance">} Variance */
+/** @typedef {Variance["forests"][number]} Forest */
 
 const TICKS = [1, 3, 10, 30, 100, 300, 1000];
 const TREES = Array.from({ length: 61 }, (_, step) => 10 ** (step / 20));
@@ -204,10 +202,8 @@ function createMeasured(lab) {
     charts[1].draw(() => tradeOff(reply, forest));
   }
   // One reply holds every number of trees and of candidates.
-  const want = () => ({
-    path: "variance",
-    params: lab.modelParams({ n_trees: null, max_features: null }),
-  });
+  const want = () =>
+    lab.ask("variance", { n_trees: null, max_features: null, sets: lab.integer("sets") });
   lab.subscribe(charts[0].element, want, (reply) => {
     latest = reply;
     lab.refresh();

@@ -3,11 +3,6 @@ import { createSmallMap, sliceParams } from "../../maps/small.js";
 import { h, setText, show } from "../../ui/dom.js";
 import { number, plural } from "../../ui/format.js";
 
-/**
- * @typedef {{mean: number, highest: number, map: PackedMap}} ErrorMap
- * @typedef {{caption: string, models: {n_trees: number, variance: ErrorMap, squared_bias: ErrorMap | null}[]}} Errors
- */
-
 const PARTS = /** @type {const} */ ([
   ["variance", "Variance"],
   ["squared_bias", "Squared bias"],
@@ -29,7 +24,7 @@ export function createErrorMaps(lab) {
   );
   const element = h("div", {}, h("h3", {}, "Where the error comes from"), caption, maps);
 
-  /** @param {Errors} reply @param {Snapshot} snapshot */
+  /** @param {Reply<"variance/maps">} reply @param {Snapshot} snapshot */
   function draw({ models, caption: words }, { dataset, method }) {
     const unit = method === "forest" || method === "tree" ? "tree" : "round";
     for (const { part, name, at, map, heading } of cards) {
@@ -50,10 +45,12 @@ export function createErrorMaps(lab) {
   }
   lab.subscribe(
     element,
-    (snapshot) => ({
-      path: "variance/maps",
-      params: lab.modelParams({ ...sliceParams(snapshot), resolution: null }),
-    }),
+    (snapshot) =>
+      lab.ask("variance/maps", {
+        ...sliceParams(snapshot),
+        resolution: null,
+        sets: lab.integer("sets"),
+      }),
     draw,
   );
   return element;

@@ -184,7 +184,7 @@ def test_controls_are_offered_hidden_and_locked_as_the_link_says(lab, page):
     expect(page.get_by_label("Seed", exact=True)).to_be_disabled()
     page.locator(".map-area").first.click(position={"x": 9, "y": 9})
     lab.set("Depth", 1)
-    expect(page.get_by_role("link")).to_have_attribute("href", "./?max_depth=1")
+    expect(page.get_by_role("link")).to_have_attribute("href", lab.server + "?max_depth=1")
 
 
 def test_reset_goes_back_to_the_authors_link(lab, page):
@@ -222,7 +222,9 @@ def test_nothing_jumps_while_the_widget_loads(lab, page, query):
 def test_what_is_locked_outlasts_a_views_buttons_and_a_change_of_dataset(lab, page):
     lab.open("show=data&max_depth=2&controls=dataset,max_depth&lock=point,max_depth", "embed")
     lab.click("Row 4")
-    expect(page.get_by_role("link")).to_have_attribute("href", "./?max_depth=2&row=4&view=data")
+    expect(page.get_by_role("link")).to_have_attribute(
+        "href", lab.server + "?max_depth=2&row=4&view=data"
+    )
     lab.set("Dataset", "xor")
     expect(page.get_by_label("Depth", exact=True)).to_have_value("2")
 

@@ -108,7 +108,7 @@ def test_echoed_settings_give_the_same_reply(get):
 
 
 def test_categories_and_missing_values_can_be_asked_about(client, get):
-    point = ["Dream", 50, 19, "", 3700, "unheard of"]
+    point = ["Dream", 50, 19, "", 3700, ""]
     single = get("/predict", dataset="penguins", point=point)
     assert single["point"] == ["Dream", 50, 19, None, 3700, None]
     batch = client.post("/predict?dataset=penguins", json={"points": [single["point"]]}).json()

@@ -7,8 +7,7 @@ from sklearn import ensemble, tree
 
 from forest_core.io.scikit_learn import from_sklearn
 from forest_core.io.writing import write_model
-from forestlab.api import validation
-from forestlab.api.base import comparison
+from forestlab.api import compare, validation
 from forestlab.server.app import create_app
 from forestlab.server.config import Config
 
@@ -142,7 +141,7 @@ def test_views_agree_on_an_imported_model(client, name):
 
 
 def test_a_slow_comparison_cuts_its_forests_short_unless_told_how_many_trees(client, monkeypatch):
-    monkeypatch.setattr(comparison, "USUAL_SECONDS", 1e-6)
+    monkeypatch.setattr(compare, "USUAL_SECONDS", 1e-6)
     cut, whole = (client.get(f"compare?dataset=xor{more}").json() for more in ("", "&n_trees=100"))
     assert [model["n_trees"] for model in cut["models"]] == [1, 10, 10, 100]
     assert "10 trees here, not 100" in cut["notes"][0]

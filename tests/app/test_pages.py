@@ -9,7 +9,7 @@ import sys
 import pytest
 from fastapi.testclient import TestClient
 
-from forestlab.api.base.link_settings import control_table
+from forestlab.api.controls import control_table
 from forestlab.pages.assets import ROOT, page_files, scan_assets
 from forestlab.pages.html import PAGES, render_page
 from forestlab.server.app import create_app

@@ -1,27 +1,40 @@
 """One tree, bagging, a forest and boosting, on the same rows and query."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from dataclasses import replace
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
+from typing_extensions import TypedDict
 
-from forest_core.analysis import metrics
+from forest_core import cost
+from forest_core.analysis.metrics import Metric, defined, metric_name, score_model
+from forest_core.capabilities import Capabilities
+from forest_core.data.dataset import Dataset
 from forest_core.data.encoding import decode_row
-from forest_core.kernels.painter import Grid
-from forest_core.model import Combine
-from forestlab.api.base.comparison import Name, comparable, cut_short
-from forestlab.api.base.fields import Echo, Label, Value, about
+from forest_core.maps import Grid
+from forest_core.methods import METHODS, methods_for, setting_names
+from forest_core.trees.ensemble import Combine
+from forestlab.api.base.costs import array_cost, map_cost
+from forestlab.api.base.fields import Label, Point, about
 from forestlab.api.base.host import Cost
-from forestlab.api.base.link_settings import given_settings
-from forestlab.api.base.model_request import Lab, open_lab
+from forestlab.api.base.link_settings import ResolvedSettings, given_settings
+from forestlab.api.base.model_request import ModelRequest, resolve_request
+from forestlab.api.base.packing import PackedMap, pack_map
 from forestlab.api.base.queries import MapQuery
-from forestlab.api.base.scoring import count_all_rows, rows_for_testing
-from forestlab.api.schemas.maps import PackedMap, pack_map
+from forestlab.api.predictions import describe_decision
 
 router = APIRouter(tags=["Boosting"])
 
+Name = Literal["tree", "bagging", "forest", "boosting"]
 Part = Literal["prediction", "scores", "map"]
+
+SHARED_BY_ALL = ("seed", "n_trees")
+# A depth that suits averaged trees does not suit boosted ones, nor the other way round.
+SHARED_BY_KIND = ("max_depth", "min_samples_leaf", "when_stuck", "voting")
+# Unless `n_trees` is given, the two forests are cut to what trains in these estimated seconds.
+USUAL_SECONDS = 8.0
+FEWEST_TREES = 10
 
 
 class CompareQuery(MapQuery):
@@ -30,26 +43,26 @@ class CompareQuery(MapQuery):
     )
 
 
-@dataclass
-class Contender:
+class Contender(TypedDict):
     name: Name
-    settings: Annotated[Echo, about("Any other route gives this model for these settings.")]
+    title: Annotated[str, about("Its name on screen.", "Bagging")]
+    capabilities: Capabilities
+    settings: Annotated[ResolvedSettings, about("Any other route gives this model for these.")]
     combine: Combine
     n_trees: int
     n_leaves: Annotated[int, about("In all of its trees.", 14)]
     prediction: Annotated[int | float, about("At the point: a class position, or the number.", 0)]
     label: Label
     fraction: Annotated[float | None, about("That class's vote fraction or score.", 0.8)]
-    train: Annotated[float | None, about("null if undefined, or not asked for.", 1.0)] = None
-    test: float | None = None
-    map: PackedMap | None = None
+    train: Annotated[float | None, about("Null if undefined, or not asked for.", 1.0)]
+    test: float | None
+    map: PackedMap | None
 
 
-@dataclass
-class Comparison:
-    settings: Echo
-    point: list[Value]
-    metric: metrics.Metric
+class Comparison(TypedDict):
+    settings: ResolvedSettings
+    point: Point
+    metric: Metric
     models: Annotated[list[Contender], about("Boosting is left out if there is only one class.")]
     notes: Annotated[list[str], about("Says if the forests were cut short.")]
 
@@ -57,48 +70,88 @@ class Comparison:
 @router.get("/compare", response_model=Comparison)
 async def compare(request: Request, query: Annotated[CompareQuery, Query()]) -> Response:
     """Four ways to use trees. Bagging is a forest in which every feature is a candidate."""
-    lab = await open_lab(request, query)
-    whole, grid = comparable(lab, query), lab.grid(query)
-    labs = whole if "n_trees" in given_settings(query) else cut_short(whole)
-    n_trees, usual = (each["forest"].settings.n_trees for each in (labs, whole))
-    note = f"To save time, bagging and the forest have {n_trees} trees here, not {usual}."
+    asked = await resolve_request(request, query)
+    given, grid, notes = given_settings(query), asked.grid(query), []
+    models = comparable(asked, given)
+    forests: list[Name] = ["bagging", "forest"]
+    usual = models["forest"].settings.n_trees
+    # A forest's first trees say nearly what all do. Boosting's first rounds do not, so it is kept.
+    n_trees = _affordable_trees([models[name] for name in forests])
+    if "n_trees" not in given and n_trees < usual:
+        fewer = comparable(asked, given | {"n_trees": n_trees})
+        models |= {name: fewer[name] for name in forests}
+        notes.append(
+            f"To save time, bagging and the forest have {n_trees} trees here, not {usual}."
+        )
 
     def build() -> Comparison:
-        models = [_describe(name, each, grid, query.part) for name, each in labs.items()]
-        point, metric = decode_row(lab.data.features, grid.point), metrics.metric_name(lab.data)
-        return Comparison(lab.echo, point, metric, models, [note] * (n_trees < usual))
+        return Comparison(
+            settings=asked.resolved_settings,
+            point=decode_row(asked.data.features, grid.point),
+            metric=metric_name(asked.data),
+            models=[_describe(name, each, grid, query.part) for name, each in models.items()],
+            notes=notes,
+        )
 
     # Each model is let go, or left to the cache, before the next is trained.
-    costs = [_cost(each, grid, query.part) for each in labs.values()]
+    costs = [_cost(each, grid, query.part) for each in models.values()]
     total = replace(sum(costs, Cost()), bytes=max(each.bytes for each in costs))
-    return await lab.answer(build, total, trains=False)
+    return await asked.answer(build, total, trains=False)
 
 
-def _cost(lab: Lab, grid: Grid, parts: list[Part]) -> Cost:
-    n_scored = count_all_rows(lab) * ("scores" in parts)
-    cells = n_scored * (lab.data.n_classes or 1)
-    total = lab.training_cost() + lab.walking_cost(100 + n_scored) + Cost(2e-8 * cells, 32 * cells)
-    return total + lab.map_cost(grid) if "map" in parts else total
+def comparable(asked: ModelRequest, given: dict[str, Any]) -> dict[Name, ModelRequest]:
+    """A model of each kind, trained on the same rows with the given settings that it can share."""
+    own, has_rounds = asked.settings.method, asked.capabilities.has_rounds
+
+    def variant(method: str, **fixed: Any) -> ModelRequest:
+        names = setting_names(method, asked.data)
+        same_kind = METHODS[method].has_rounds == has_rounds
+        shared = names if method == own else SHARED_BY_ALL + SHARED_BY_KIND * same_kind
+        chosen = {name: given[name] for name in shared if name in given and name in names}
+        return asked.variant(**chosen | fixed | {"method": method})
+
+    models: dict[Name, ModelRequest] = {
+        "tree": variant("tree"),
+        "bagging": variant("forest", max_features=asked.data.n_features, bootstrap=True),
+        "forest": variant("forest"),
+    }
+    if "gradient_boosting" in methods_for(asked.data):
+        models["boosting"] = variant(own if has_rounds else "gradient_boosting")
+    return models
 
 
-def _describe(name: Name, lab: Lab, grid: Grid, parts: list[Part]) -> Contender:
-    model, classes = lab.model(), lab.data.classes
-    outputs = model.evaluate(grid.point[None])
-    prediction = model.decide(outputs)[0].item()
-    contender = Contender(
+def _affordable_trees(forests: list[ModelRequest]) -> int:
+    """In tens."""
+    seconds = sum(cost.training_seconds(each.data, each.settings) for each in forests)
+    return max(FEWEST_TREES, int(forests[0].settings.n_trees * USUAL_SECONDS / seconds) // 10 * 10)
+
+
+def _cost(asked: ModelRequest, grid: Grid, parts: list[Part]) -> Cost:
+    n_scored = asked.n_all_rows * ("scores" in parts)
+    scoring = asked.predicting_cost(100 + n_scored) + array_cost(n_scored * asked.data.n_classes)
+    return asked.training_cost() + scoring + map_cost(asked, grid, "map" in parts)
+
+
+def _describe(name: Name, asked: ModelRequest, grid: Grid, parts: list[Part]) -> Contender:
+    model = asked.model()
+    decision = describe_decision(model, grid.point)
+    fractions = decision["vote_fractions"]
+
+    def score(rows: Dataset | None) -> float | None:
+        return defined(score_model(model, rows)) if rows and "scores" in parts else None
+
+    return Contender(
         name=name,
-        settings=lab.echo,
+        title="Bagging" if name == "bagging" else model.method.label,
+        capabilities=model.capabilities,
+        settings=asked.resolved_settings,
         combine=model.combine,
         n_trees=model.n_trees,
         n_leaves=(model.trees.n_nodes + model.n_trees) // 2,
-        prediction=prediction,
-        label=classes[prediction] if classes else prediction,
-        fraction=float(outputs[0, prediction]) if classes else None,
+        prediction=decision["prediction"],
+        label=decision["label"],
+        fraction=fractions[int(decision["prediction"])] if fractions else None,
+        train=score(asked.data),
+        test=score(asked.test),
+        map=pack_map(model, grid) if "map" in parts else None,
     )
-    if "scores" in parts:
-        contender.train = metrics.defined(metrics.score_model(model, lab.data))
-        if test := rows_for_testing(lab):
-            contender.test = metrics.defined(metrics.score_model(model, test))
-    if "map" in parts:
-        contender.map = pack_map(model, grid)
-    return contender

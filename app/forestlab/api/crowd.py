@@ -1,15 +1,15 @@
 """Simulated crowds that guess one number, for the opening of the lesson."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from forest_core.analysis.crowd import N_CROWDS, TRUTH, ask_crowds
 from forest_core.settings import LARGEST_SEED
-from forestlab.api.base.fields import about
-from forestlab.api.base.host import Cost
+from forestlab.api.base.costs import array_cost
+from forestlab.api.base.fields import Matrix, Numbers, about
 from forestlab.api.base.link_settings import StrictQuery
 from forestlab.api.base.model_request import answer
 
@@ -27,13 +27,18 @@ class CrowdQuery(StrictQuery):
     seed: int = Field(0, ge=0, le=LARGEST_SEED, description="Fixes every error.")
 
 
-@dataclass
-class CrowdReply:
-    settings: Annotated[dict[str, Any], about("The parameters in force.", {"size": 50})]
+class CrowdSettings(TypedDict):
+    size: int
+    shared: float
+    seed: int
+
+
+class CrowdReply(TypedDict):
+    settings: Annotated[CrowdSettings, about("The parameters in force.")]
     truth: Annotated[float, about("The number to be guessed.", TRUTH)]
     n_crowds: Annotated[int, about("How many crowds the misses are measured on.", N_CROWDS)]
-    guesses: Annotated[list[list[float]], about("Those of the first crowds, to one decimal.")]
-    averages: Annotated[list[float], about("The average guess of each of those crowds.")]
+    guesses: Annotated[Matrix, about("Those of the first crowds, to one decimal.")]
+    averages: Annotated[Numbers, about("The average guess of each of those crowds.")]
     guess_miss: Annotated[float, about("Root mean squared error of one guess.", 200.1)]
     average_miss: Annotated[float, about("Root mean squared error of a crowd's average.", 28.4)]
     predicted_miss: Annotated[float, about("What the formula gives for `average_miss`.", 28.3)]
@@ -45,12 +50,18 @@ async def get_crowd(request: Request, query: Annotated[CrowdQuery, Query()]) -> 
     """How far a crowd's average misses, when part of its members' error is shared."""
 
     def build() -> CrowdReply:
-        crowds = ask_crowds(query.size, query.shared, query.seed)
-        listed = {
-            "guesses": crowds.guesses[:CROWDS_LISTED].round(1).tolist(),
-            "averages": crowds.averages[:CROWDS_LISTED].tolist(),
-        }
-        return CrowdReply(query.model_dump(), TRUTH, N_CROWDS, **vars(crowds) | listed)
+        settings = CrowdSettings(size=query.size, shared=query.shared, seed=query.seed)
+        crowds = ask_crowds(**settings)
+        return CrowdReply(
+            settings=settings,
+            truth=TRUTH,
+            n_crowds=N_CROWDS,
+            guesses=crowds.guesses[:CROWDS_LISTED].round(1),
+            averages=crowds.averages[:CROWDS_LISTED],
+            guess_miss=crowds.guess_miss,
+            average_miss=crowds.average_miss,
+            predicted_miss=crowds.predicted_miss,
+            floor=crowds.floor,
+        )
 
-    cells = N_CROWDS * query.size
-    return await answer(request, build, Cost(4e-8 * cells, 32 * cells, "size"))
+    return await answer(request, build, array_cost(N_CROWDS * query.size, "size"))

@@ -1,50 +1,172 @@
-"""The datasets."""
+"""The datasets: their features, classes, defaults and rows."""
 
-from typing import Annotated
+from typing import Annotated, Any, Literal, Required
 
+import numpy as np
 from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import Field
+from typing_extensions import TypedDict
 
+from forest_core.arrays import Integers
+from forest_core.data.dataset import Dataset, Task, padded_range
+from forest_core.data.encoding import decode_row
 from forest_core.examples import EXAMPLES
+from forestlab.api.base.costs import listing_cost
+from forestlab.api.base.fields import Label, Value, about, sent_as
 from forestlab.api.base.host import Cost
-from forestlab.api.base.link_settings import DataQuery, given_settings
-from forestlab.api.base.model_request import answer, open_source
-from forestlab.api.schemas.datasets import (
-    DatasetReply,
-    DatasetSummary,
-    describe_dataset,
-    listed_rows,
-    summarise_dataset,
-)
+from forestlab.api.base.link_settings import DataQuery, given_settings, prefilled, settings_type
+from forestlab.api.base.model_request import answer, open_source, published_datasets
+from forestlab.api.base.source import Source
 
 router = APIRouter(tags=["Datasets"])
+
+SEED_PRESETS = [17, 42, 99]
+LISTED_ROWS = 2000
+# Wide data lists fewer rows by default, so that a reply stays near this many values.
+LISTED_VALUES = 100_000
+
+DatasetId = Annotated[str, Path(description="From /datasets, or an upload's."), prefilled("robot")]
+Defaults = settings_type(
+    "Defaults", point=Required[list[Value]], x_feature=Required[int], y_feature=Required[int | None]
+)
 
 
 class RowsQuery(DataQuery):
     max_rows: int | None = Field(
-        None, ge=1, le=10_000_000,
-        description="List at most this many evenly spaced rows. By default 2,000, or fewer of "
-        "very wide data.",
-    )  # fmt: skip
+        None,
+        ge=1,
+        le=10_000_000,
+        description=f"List at most this many evenly spaced rows. By default {LISTED_ROWS:,}, or "
+        "fewer of very wide data.",
+    )
+
+
+class FeatureInfo(TypedDict):
+    name: Annotated[str, about("The column's name.", "height (cm)")]
+    kind: Literal["number", "category"]
+    categories: list[str] | None
+    range: Annotated[tuple[float, float], about("The span that maps cover.", [0, 10])]
+    has_missing: bool
+
+
+class DatasetSummary(TypedDict):
+    id: Annotated[str, about("The value for the dataset parameter.", "robot")]
+    title: str
+    description: str
+    credit: str | None
+    task: Task
+    n_rows: Annotated[int, about("Training rows.", 12)]
+    n_test_rows: Annotated[int, about("Rows held out from training.", 0)]
+    target: str
+    features: list[FeatureInfo]
+    classes: Annotated[list[Label] | None, about("By position.", ["Absent", "Obstacle"])]
+    target_range: tuple[float, float] | None
+    methods: list[str]
+    has_groups: bool
+    defaults: Annotated[dict[str, Any], sent_as(Defaults), about("Settings, query point and axes.")]
+    seed_presets: list[int]
+    notes: list[str]
+    uploaded: bool
+
+
+class Row(TypedDict):
+    id: Annotated[int, about("From 1. Test rows are numbered apart from training rows.", 1)]
+    values: Annotated[list[Value], about("One per feature; null if missing.", [1, 1])]
+    target: Annotated[int | float, about("A class position or a number.", 0)]
+    group: int | None
+
+
+class DatasetReply(DatasetSummary):
+    rows: list[Row]
+    test_rows: list[Row]
+    thinned: Annotated[bool, about("Whether only evenly spaced rows are listed.", False)]
 
 
 @router.get("/datasets", response_model=list[DatasetSummary])
 async def list_datasets(request: Request) -> Response:
-    """The built-in datasets. Uploads are never listed."""
-    sources = [await open_source(request, {"dataset": id}) for id in EXAMPLES]
+    """The published and built-in datasets. Uploads are never listed."""
+    ids = [*published_datasets(request), *EXAMPLES]
+    sources = [await open_source(request, {"dataset": id}) for id in ids]
     return await answer(request, lambda: list(map(summarise_dataset, sources)), Cost())
 
 
 @router.get("/datasets/{id}", response_model=DatasetReply)
 async def get_dataset(
-    request: Request,
-    id: Annotated[str, Path(examples=["robot"])],
-    query: Annotated[RowsQuery, Query()],
+    request: Request, id: DatasetId, query: Annotated[RowsQuery, Query()]
 ) -> Response:
     """One dataset with its rows."""
     source = await open_source(request, {"dataset": id} | given_settings(query))
-    values = 2 * len(listed_rows(source.train, query.max_rows)) * (source.train.n_features + 4)
-    cost = Cost(2e-7 * values, 80 * values, "max_rows")
+    work = rows_cost(source.train, query.max_rows)
     return await answer(
-        request, lambda: describe_dataset(source, query.max_rows), cost, source.uploaded
+        request, lambda: describe_dataset(source, query.max_rows), work, source.uploaded
     )
+
+
+def summarise_dataset(source: Source) -> DatasetSummary:
+    data, example = source.train, source.example
+    usual = source.resolve({})
+    return DatasetSummary(
+        id=example.id,
+        title=example.title,
+        description=example.description,
+        credit=example.credit,
+        task=data.task,
+        n_rows=data.n_rows,
+        n_test_rows=source.test.n_rows if source.test else 0,
+        target=data.target,
+        features=[
+            FeatureInfo(
+                name=feature.name,
+                kind=feature.kind,
+                categories=list(feature.categories) if feature.categories else None,
+                range=source.ranges[at],
+                has_missing=data.has_missing[at],
+            )
+            for at, feature in enumerate(data.features)
+        ],
+        classes=list(data.classes) if data.classes else None,
+        target_range=None if data.classes else padded_range(data.y),
+        methods=source.methods,
+        has_groups=data.groups is not None,
+        defaults={
+            **source.link_settings(usual),
+            "point": decode_row(data.features, source.point),
+            "x_feature": example.axes[0],
+            "y_feature": example.axes[1] if data.n_features > 1 else None,
+        },
+        seed_presets=SEED_PRESETS,
+        notes=list(source.notes),
+        uploaded=source.uploaded,
+    )
+
+
+def describe_dataset(source: Source, max_rows: int | None = None) -> DatasetReply:
+    rows, test_rows = (_rows(data, max_rows) for data in (source.train, source.test))
+    summary = summarise_dataset(source)
+    thinned = len(rows) < summary["n_rows"] or len(test_rows) < summary["n_test_rows"]
+    return DatasetReply(**summary, rows=rows, test_rows=test_rows, thinned=thinned)
+
+
+def rows_cost(data: Dataset, max_rows: int | None = None) -> Cost:
+    return listing_cost(len(listed_rows(data, max_rows)) * (data.n_features + 4), "max_rows")
+
+
+def listed_rows(data: Dataset, max_rows: int | None = None) -> Integers:
+    """The positions of the rows to draw: all of them, or an evenly spaced sample."""
+    count = min(data.n_rows, max_rows or min(LISTED_ROWS, LISTED_VALUES // data.n_features + 1))
+    return np.arange(count, dtype=np.int64) * (data.n_rows - 1) // max(count - 1, 1)
+
+
+def _rows(data: Dataset | None, max_rows: int | None) -> list[Row]:
+    if data is None:
+        return []
+    listed = listed_rows(data, max_rows)
+    rows: list[Any] = data.X[listed].tolist()
+    if any(feature.categories for feature in data.features):
+        rows = [decode_row(data.features, row) for row in data.X[listed]]
+    targets = data.y[listed].astype(int if data.classes else float).tolist()
+    groups = [None] * len(listed) if data.groups is None else data.groups[listed].tolist()
+    return [
+        {"id": at + 1, "values": values, "target": target, "group": group}
+        for at, values, target, group in zip(listed.tolist(), rows, targets, groups, strict=True)
+    ]

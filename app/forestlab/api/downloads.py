@@ -9,7 +9,7 @@ from forest_core import cost
 from forest_core.io.writing import write_model
 from forestlab.api.base.host import Cost
 from forestlab.api.base.link_settings import SettingsQuery
-from forestlab.api.base.model_request import open_lab
+from forestlab.api.base.model_request import resolve_request
 from forestlab.api.base.source import source_context
 
 router = APIRouter(tags=["Downloads"])
@@ -22,14 +22,14 @@ class CsvResponse(Response):
 @router.get("/model", response_model=dict[str, object])
 async def download_model(request: Request, query: Annotated[SettingsQuery, Query()]) -> Response:
     """The model with its training and test rows, as a file for POST /models or `load`."""
-    lab = await open_lab(request, query)
+    asked = await resolve_request(request, query)
 
     def build() -> Response:
-        payload = write_model(replace(lab.model(), context=source_context(lab.source)))
+        payload = write_model(replace(asked.model(), context=source_context(asked.source)))
         return Response(payload, headers=_attachment("model.json"), media_type="application/json")
 
-    size = lab.source.nbytes + cost.model_bytes(lab.data, lab.settings)
-    return await lab.answer(build, Cost(3e-8 * size, 2 * size))
+    size = asked.source.nbytes + cost.model_bytes(asked.data, asked.settings)
+    return await asked.answer(build, Cost(3e-8 * size, 2 * size))
 
 
 @router.get("/predictions.csv", response_class=CsvResponse)
@@ -40,19 +40,19 @@ async def download_predictions(
 
     Text that a spreadsheet would run as a formula has an apostrophe put in front.
     """
-    lab = await open_lab(request, query)
-    test = lab.source.test
+    asked = await resolve_request(request, query)
+    test = asked.source.test
 
     def build() -> Response:
         from forestlab.api.base.prediction_table import write_predictions  # Arrow is slow to load
 
-        payload = write_predictions(lab.model(), test)
+        payload = write_predictions(asked.model(), test)
         return CsvResponse(payload, headers=_attachment("predictions.csv"))
 
-    n_rows = lab.data.n_rows + (test.n_rows if test else 0)
-    cells = n_rows * (lab.data.n_features + lab.data.n_classes + 5)
-    seconds = 0.1 + 3 * lab.walking_cost(n_rows).seconds + 4e-7 * cells
-    return await lab.answer(build, Cost(seconds, 80 * cells))
+    n_rows = asked.data.n_rows + (test.n_rows if test else 0)
+    cells = n_rows * (asked.data.n_features + asked.data.n_classes + 5)
+    seconds = 0.1 + 3 * asked.predicting_cost(n_rows).seconds + 4e-7 * cells
+    return await asked.answer(build, Cost(seconds, 80 * cells))
 
 
 def _attachment(name: str) -> dict[str, str]:

@@ -1,48 +1,40 @@
-"""Which features a model leans on, by two measures, and which take the root."""
+"""Which features a model leans on, by two measures."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from forest_core import cost
-from forest_core.analysis.importance import (
-    candidate_counts,
-    impurity_importance,
-    root_bytes,
-    root_seconds,
-    root_shares,
-    roots_by_candidates,
-    split_counts,
-)
-from forest_core.analysis.metrics import defined, metric_name
-from forest_core.analysis.out_of_bag import why_no_bags
+from forest_core.analysis.importance import impurity_importance, split_counts
+from forest_core.analysis.metrics import Metric, defined, metric_name
 from forest_core.analysis.permutation import (
     permutation_importance,
     seconds_per_row,
     shuffling_bytes,
 )
+from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
+from forest_core.wording import count, quote
+from forestlab.api.base.costs import array_cost
+from forestlab.api.base.fields import Counts, Numbers, about
 from forestlab.api.base.host import Cost
-from forestlab.api.base.link_settings import SettingsQuery
-from forestlab.api.base.model_request import Lab, open_lab
-from forestlab.api.base.scoring import rows_for_testing
-from forestlab.api.base.source import require_rows
-from forestlab.api.schemas.importance import ImportanceReply, RootsReply, ScoredOn
-from forestlab.api.schemas.importance_captions import (
-    added_caption,
-    impurity_caption,
-    permutation_caption,
-    roots_caption,
-)
+from forestlab.api.base.link_settings import ResolvedSettings, SettingsQuery
+from forestlab.api.base.model_request import ModelRequest, resolve_request
+from forestlab.api.base.scoring import FEWEST_ROWS, GROUPS_CAUTION
 
 router = APIRouter(tags=["Importance"])
 
+ScoredOn = Literal["test", "oob", "train"]
+
 # Estimated seconds that a request may take without having asked for more.
 USUAL_SECONDS = 4.0
-LONGEST_ROOT_SECONDS = 10.0
 FEWEST_SCORED_ROWS = 1000
+# On fewer test rows than this, chance hides what most features are worth.
+ENOUGH_TEST_ROWS = 200
+ROW_NOUNS = {"test": "test row", "oob": "out-of-bag row", "train": "training row"}
 WHY_NOT = {
     "test": "this dataset has no test rows",
     "oob": "only a forest whose bootstrap samples are known has out-of-bag rows",
@@ -53,98 +45,196 @@ class ImportanceQuery(SettingsQuery):
     scored_on: ScoredOn | None = Field(
         None,
         description="The rows to shuffle and score: test, out-of-bag or training rows. The default "
-        "is the first of those that there is.",
+        f"is the first of those that there is, but under {ENOUGH_TEST_ROWS} test rows give way to "
+        "a greater number of out-of-bag rows, unless rows come in groups.",
     )
     repeats: int = Field(5, ge=1, le=100, description="How often each column is shuffled.")
     max_rows: int | None = Field(
-        None, ge=2, le=10_000_000,
+        None,
+        ge=2,
+        le=10_000_000,
         description="Score a random sample of this many rows. The default is all of them, or as "
         f"many thousands as take a few seconds, and at least {FEWEST_SCORED_ROWS:,}.",
-    )  # fmt: skip
+    )
+
+
+class Importance(TypedDict):
+    settings: ResolvedSettings
+    features: Annotated[list[str], about("The features' names.", ["x1", "x2"])]
+    impurity: Annotated[
+        Numbers,
+        about(
+            "Each feature's share of the fall in impurity. All 0 if no tree splits.", [0.62, 0.38]
+        ),
+    ]
+    n_splits: Annotated[Counts, about("How many splits ask about each feature.", [6, 4])]
+    permutation: Annotated[
+        Numbers | None,
+        about("The mean fall in `score` when each column is shuffled.", [0.31, 0.08]),
+    ]
+    permutation_spread: Annotated[
+        Numbers | None, about("The standard deviation of that fall over repeats.", [0.02, 0.01])
+    ]
+    reason: Annotated[str | None, about("Why `permutation` is null, if it is.")]
+    metric: Metric
+    score: Annotated[float | None, about("The score with nothing shuffled.", 0.81)]
+    repeats: Annotated[int, about("How often each column was shuffled.", 5)]
+    scored_on: Annotated[ScoredOn, about("The rows that were scored.")]
+    can_score_on: Annotated[list[ScoredOn], about("The choices here.", ["oob"])]
+    n_rows: Annotated[int, about("How many rows there are of that kind.", 300)]
+    n_scored: Annotated[
+        int, about("How many were scored: those within `max_rows` that have a tree to ask.", 300)
+    ]
+
+
+class ImportanceCaptions(TypedDict):
+    impurity: str
+    permutation: str
+    added: Annotated[str, about("About the latest added column. Empty if there is none.")]
+
+
+class ImportanceReply(Importance):
+    captions: ImportanceCaptions
 
 
 @router.get("/importance", response_model=ImportanceReply)
 async def get_importance(request: Request, query: Annotated[ImportanceQuery, Query()]) -> Response:
     """Impurity and permutation importance. Both describe the fitted model, not causes."""
-    lab = await open_lab(request, query)
-    choices = _rows_to_score(lab)
-    scored_on = query.scored_on or choices[0]
+    asked = await resolve_request(request, query)
+    data, settings, choices = asked.data, asked.settings, _choices(asked)
+    scored_on = query.scored_on or ("oob" if _out_of_bag_says_more(asked) else choices[0])
     if scored_on not in choices:
         raise ForestError(
             f"scored_on must be {' or '.join(choices)} here: {WHY_NOT[scored_on]}.", "scored_on"
         )
-    rows = {"test": lab.source.test, "oob": None, "train": lab.data}[scored_on]
-    n_rows = (rows or lab.data).n_rows
-    per_row = seconds_per_row(lab.data, lab.settings, query.repeats)
+    rows = {"test": asked.test, "oob": None, "train": data}[scored_on]
+    n_rows = (rows or data).n_rows
+    per_row = seconds_per_row(data, settings, query.repeats)
     affordable = max(FEWEST_SCORED_ROWS, int(round(USUAL_SECONDS / per_row, -3)))
-    n_asked = min(n_rows, query.max_rows or affordable)
+    n_sampled = min(n_rows, query.max_rows or affordable)
 
     def build() -> ImportanceReply:
-        model = lab.model()
-        found = permutation_importance(model, rows, query.repeats, n_asked)
+        model = asked.model()
+        found = permutation_importance(model, rows, query.repeats, n_sampled)
         known, reason = bool(np.isfinite(found.spread).all()), None
         if not found.n_rows:
             reason = "No row was left out by any tree, so there is nothing to score."
         elif not known:
             reason = "R² is undefined on these rows, because their targets do not vary."
-        reply = ImportanceReply(
-            lab.echo, _names(lab), impurity_importance(model), split_counts(model),
-            found.mean if known else None, found.spread if known else None, reason,
-            metric_name(lab.data), defined(found.score), query.repeats, scored_on, choices,
-            n_rows, found.n_rows,
-        )  # fmt: skip
-        reply.captions = {
-            "impurity": impurity_caption(reply),
-            "permutation": permutation_caption(reply, grouped=lab.data.groups is not None),
-            "added": added_caption(reply),
-        }
-        return reply
+        figures = Importance(
+            settings=asked.resolved_settings,
+            features=[feature.name for feature in data.features],
+            impurity=impurity_importance(model),
+            n_splits=split_counts(model),
+            permutation=found.mean if known else None,
+            permutation_spread=found.spread if known else None,
+            reason=reason,
+            metric=metric_name(data),
+            score=defined(found.score),
+            repeats=query.repeats,
+            scored_on=scored_on,
+            can_score_on=choices,
+            n_rows=n_rows,
+            n_scored=found.n_rows,
+        )
+        captions = ImportanceCaptions(
+            impurity=_impurity_caption(figures),
+            permutation=reason or _permutation_caption(figures, data),
+            added=_added_caption(figures, data),
+        )
+        return ImportanceReply(**figures, captions=captions)
 
-    model_bytes = cost.model_bytes(lab.data, lab.settings)
-    replayed = lab.settings.n_trees * n_rows * (rows is None)
-    seconds = n_asked * per_row + 1e-8 * replayed + 3e-8 * model_bytes / cost.NODE_BYTES + 1e-3
-    memory = shuffling_bytes(lab.data, lab.settings, query.repeats, n_asked) + model_bytes / 2
-    extra = Cost(seconds, memory, "repeats, max_rows or n_trees")
+    shuffling = Cost(
+        n_sampled * per_row + 1e-8 * settings.n_trees * n_rows * (rows is None),
+        shuffling_bytes(data, settings, query.repeats, n_sampled),
+        ("repeats", "max_rows", "n_trees"),
+    )
+    nodes = array_cost(cost.model_bytes(data, settings) / cost.NODE_BYTES)
     # This knows the real depth of trees that are far deeper than their settings suggest.
-    return await lab.answer(build, extra + lab.walking_cost(2 * n_asked))
+    return await asked.answer(build, shuffling + nodes + asked.predicting_cost(2 * n_sampled))
 
 
-@router.get("/importance/roots", response_model=RootsReply)
-async def get_roots(request: Request, query: Annotated[SettingsQuery, Query()]) -> Response:
-    """Which features take the root, for a range of `max_features` with all else the same."""
-    lab = await open_lab(request, query)
-    own = [lab.settings.max_features]
-    counts, note = candidate_counts(lab.data.n_features, *own), None
-    if lab.source.imported:
-        counts, note = own, "An imported model cannot be grown again with other candidates."
-    elif root_seconds(lab.data, lab.settings, counts) > LONGEST_ROOT_SECONDS:
-        counts, note = own, "Growing these trees again with other candidates would take too long."
-
-    def build() -> RootsReply:
-        if note:
-            shares = root_shares(lab.model())[None]
-        else:
-            require_rows(lab.data)
-            shares = roots_by_candidates(lab.data, lab.settings, counts)
-        reply = RootsReply(lab.echo, _names(lab), counts, shares, note)
-        reply.caption = roots_caption(reply, *own)
-        return reply
-
-    if note:
-        return await lab.answer(build)
-    work = Cost(root_seconds(lab.data, lab.settings, counts), root_bytes(lab.data, lab.settings))
-    return await lab.answer(build, work, trains=False)
-
-
-def _rows_to_score(lab: Lab) -> list[ScoredOn]:
-    imported = lab.source.imported
+def _choices(asked: ModelRequest) -> list[ScoredOn]:
     exists: dict[ScoredOn, bool] = {
-        "test": rows_for_testing(lab) is not None,
-        "oob": why_no_bags(imported) is None if imported else lab.settings.bootstrap,
+        "test": asked.test is not None,
+        "oob": asked.capabilities.has_out_of_bag,
         "train": True,
     }
     return [kind for kind in exists if exists[kind]]
 
 
-def _names(lab: Lab) -> list[str]:
-    return [feature.name for feature in lab.data.features]
+def _out_of_bag_says_more(asked: ModelRequest) -> bool:
+    """Than the test rows do. It cannot where groups leak between a tree's sample and the rest."""
+    data, test = asked.data, asked.test
+    if test is None or data.groups is not None or not asked.capabilities.has_out_of_bag:
+        return False
+    always_drawn = (1 - 1 / np.e) ** asked.settings.n_trees
+    return test.n_rows < min(ENOUGH_TEST_ROWS, data.n_rows * (1 - always_drawn))
+
+
+def _impurity_caption(figures: Importance) -> str:
+    shares = figures["impurity"]
+    if not shares.any():
+        return "No tree splits, so no feature earns any credit."
+    return (
+        f"{quote(figures['features'][shares.argmax()])} takes the most: {shares.max():.1%}. It is "
+        "counted on training rows, so any split earns credit, useful or not."
+    )
+
+
+def _permutation_caption(figures: Importance, data: Dataset) -> str:
+    falls, n_scored, score = figures["permutation"], figures["n_scored"], figures["score"]
+    assert falls is not None
+    rows = count(figures["n_rows"], ROW_NOUNS[figures["scored_on"]])
+    if n_scored < figures["n_rows"]:
+        rows = f"{n_scored:,} of {rows}"
+    if n_scored < FEWEST_ROWS:
+        sentences = [f"With only {rows}, this says little."]
+    elif data.classes:
+        sentences = [f"Accuracy is {score:.1%} on {rows}."]
+    else:
+        sentences = [f"R² is {score:.3f} on {rows}."]
+    if falls.max() > 0:
+        name = quote(figures["features"][falls.argmax()])
+        sentences.append(f"Shuffling {name} {_effect(falls.max(), data)}, the most.")
+    else:
+        sentences.append("No shuffle lowers the score on average.")
+    if figures["repeats"] > 1:
+        sentences.append(f"Whiskers: ±1 standard deviation over {figures['repeats']} shuffles.")
+    if figures["scored_on"] == "train":
+        sentences.append("Training rows also reward what the model has only memorised.")
+    if figures["scored_on"] == "oob" and data.groups is not None:
+        sentences.append(GROUPS_CAUTION)
+    return " ".join(sentences)
+
+
+def _added_caption(figures: Importance, data: Dataset) -> str:
+    names, falls, added = (
+        figures["features"],
+        figures["permutation"],
+        figures["settings"].get("add_column"),
+    )
+    if not added:
+        return ""
+
+    def credit(feature: int) -> str:
+        share = f"takes {figures['impurity'][feature]:.1%} of the impurity credit"
+        if falls is None:
+            return share
+        return f"{share}, and shuffling it {_effect(falls[feature], data)}"
+
+    if added[-1] != "copy":
+        return f"{quote(names[-1])} says nothing about the target. It {credit(-1)}."
+    original = [np.array_equal(x, data.X[:, -1], equal_nan=True) for x in data.X.T].index(True)
+    opening = f"{quote(names[original])} {credit(original)}."
+    if not figures["n_splits"][-1]:
+        return f"{opening} No split uses its copy, so the copy takes none of that."
+    return (
+        f"{opening} Its copy {credit(-1)}. Each can stand in for the other, so remove the copy to "
+        "see what the feature is worth."
+    )
+
+
+def _effect(fall: float, data: Dataset) -> str:
+    size = f"{100 * abs(fall):.1f} points" if data.classes else f"{abs(fall):.3f} of R²"
+    return f"{'gains' if round(fall, 3) < 0 else 'costs'} {size}"

@@ -1,23 +1,23 @@
 """The vote map."""
 
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from forest_core.data.encoding import decode_row
 from forest_core.maps import paint_model
-from forestlab.api.base.fields import Cube, Echo, Numbers, Value, about
-from forestlab.api.base.host import Cost
-from forestlab.api.base.model_request import open_lab
+from forestlab.api.base.costs import array_cost, map_cost
+from forestlab.api.base.fields import Point, about, sent_as
+from forestlab.api.base.link_settings import ResolvedSettings, with_example
+from forestlab.api.base.model_request import resolve_request
+from forestlab.api.base.packing import Axes, PackedMap, describe_axes, pack_map
 from forestlab.api.base.queries import MapQuery
-from forestlab.api.base.strict_route import QuickRoute
-from forestlab.api.schemas.maps import PackedMap, pack_map
 
-router = APIRouter(tags=["Predictions"], route_class=QuickRoute)
+router = APIRouter(tags=["Predictions"])
 
 
+@with_example(resolution=5)
 class VoteMapQuery(MapQuery):
     tree: int | None = Field(None, ge=1, description="Map this tree alone, numbered from 1.")
     encoding: Literal["plain", "packed"] = Field(
@@ -25,49 +25,42 @@ class VoteMapQuery(MapQuery):
     )
 
 
-@dataclass
-class VoteMapReply:
-    settings: Echo
-    x: Annotated[Numbers, about("Ascending. Positions on a category's axis.", [0, 10])]
-    y: Annotated[Numbers, about("[0] when there is a single feature.", [0, 10])]
+class VoteMapReply(Axes):
     values: Annotated[
-        Cube,
+        Any,
+        sent_as(list[list[list[float]]]),
         about(
             "values[class][j][i] is the vote fraction at (x[i], y[j]). Numbers have one plane.",
             [[[1, 0.4], [0.2, 0]], [[0, 0.6], [0.8, 1]]],
         ),
     ]
-    x_feature: int
-    y_feature: int | None
-    is_slice: Annotated[bool, about("Whether other features are held at `point`.", False)]
-    point: list[Value]
+    point: Point
+    settings: ResolvedSettings
 
 
-@dataclass
 class PackedMapReply(PackedMap):
-    settings: Echo
+    settings: ResolvedSettings
 
 
 @router.get("/vote-map", response_model=VoteMapReply | PackedMapReply)
 async def vote_map(request: Request, query: Annotated[VoteMapQuery, Query()]) -> Response:
     """The model over two features, with any others held at `point`."""
-    lab = await open_lab(request, query)
-    grid = lab.grid(query)
+    asked = await resolve_request(request, query)
+    grid = asked.grid(query)
 
-    def build() -> VoteMapReply | PackedMapReply:
-        if query.encoding == "packed":
-            return PackedMapReply(
-                **vars(pack_map(lab.model(), grid, query.tree)), settings=lab.echo
-            )
+    def packed() -> PackedMapReply:
+        packed_map = pack_map(asked.model(), grid, query.tree)
+        return PackedMapReply(**packed_map, settings=asked.resolved_settings)
+
+    def plain() -> VoteMapReply:
         return VoteMapReply(
-            lab.echo,
-            *paint_model(lab.model(), grid, query.tree),
-            grid.x_feature,
-            None if grid.y_feature < 0 else grid.y_feature,
-            lab.data.n_features > 2,
-            decode_row(lab.data.features, grid.point),
+            **describe_axes(grid),
+            values=paint_model(asked.model(), grid, query.tree).values,
+            point=decode_row(asked.data.features, grid.point),
+            settings=asked.resolved_settings,
         )
 
-    painting = lab.map_cost(grid)
-    writing = Cost(1e-9 * painting.bytes, painting.bytes, "resolution")
-    return await lab.answer(build, painting + writing if query.encoding == "plain" else painting)
+    if query.encoding == "packed":
+        return await asked.answer(packed, map_cost(asked, grid))
+    n_values = len(grid.x) * len(grid.y) * (asked.data.n_classes or 1)
+    return await asked.answer(plain, map_cost(asked, grid) + array_cost(2 * n_values, "resolution"))

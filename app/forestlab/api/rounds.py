@@ -1,4 +1,4 @@
-"""Boosting, round by round. Every round is read from one trained model."""
+"""One round of boosting. Every round is read from one trained model."""
 
 from dataclasses import replace
 from typing import Annotated
@@ -6,85 +6,60 @@ from typing import Annotated
 import numpy as np
 from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import Field
+from typing_extensions import TypedDict
 
-from forest_core.analysis.rounds import loss_by_round, require_boosting, usual_loss, waterfall
-from forest_core.analysis.staged import count_rounds
-from forest_core.analysis.standings import Loss
-from forest_core.data.encoding import decode_row
-from forestlab.api.base.comparison import comparable
-from forestlab.api.base.host import Cost
-from forestlab.api.base.link_settings import SettingsQuery
-from forestlab.api.base.model_request import Lab, open_lab
-from forestlab.api.base.queries import MapQuery, PointQuery
-from forestlab.api.base.scoring import count_all_rows, rows_for_testing, scoring_cost
-from forestlab.api.schemas.datasets import listed_rows
-from forestlab.api.schemas.rounds import (
-    EarlyStopping,
-    LossCurves,
-    LossesReply,
-    RoundReply,
-    WaterfallReply,
-    describe_round,
-    import_notes,
-)
-from forestlab.api.schemas.verdicts import describe_decision
-from forestlab.tables.split import hold_out_groups, hold_out_rows
+from forest_core.analysis.boosting import residuals_after, weights_after
+from forest_core.analysis.rounds import require_boosting
+from forest_core.errors import ForestError
+from forest_core.maps import Grid
+from forest_core.model import Model
+from forest_core.trees.sampling import knows_samples
+from forestlab.api.base.costs import array_cost, map_cost
+from forestlab.api.base.fields import Counts, Notes, Numbers, about
+from forestlab.api.base.link_settings import ResolvedSettings, prefilled, with_example
+from forestlab.api.base.model_request import ModelRequest, resolve_request
+from forestlab.api.base.packing import PackedMap, pack_map
+from forestlab.api.base.queries import MapQuery, check_range
+from forestlab.api.datasets import listed_rows
 
 router = APIRouter(tags=["Boosting"])
 
-VALIDATION_SHARE = 0.2
-FEWEST_ROWS_TO_VALIDATE = 25
-
-RoundNumber = Annotated[int, Path(ge=1, description="The round's number, from 1.", examples=[1])]
+RoundNumber = Annotated[int, Path(ge=1, description="The round's number, from 1."), prefilled(1)]
 
 
-class LossesQuery(SettingsQuery):
-    forest: bool = Field(
-        False,
-        description="Add a forest on the same rows. Votes have no log loss, so classes are then "
-        "measured by error rate.",
-    )
-
-
+@with_example(method="gradient_boosting", resolution=5)
 class RoundQuery(MapQuery):
     for_class: int | None = Field(
-        None, ge=0,
+        None,
+        ge=0,
         description="Where a round has a tree per class, whose to describe. The default is 0.",
-    )  # fmt: skip
-
-
-class WaterfallQuery(PointQuery):
-    for_class: int | None = Field(
-        None, ge=0,
-        description="The class to follow. The default is class 1 of two, or the predicted one of "
-        "more.",
-    )  # fmt: skip
-
-
-@router.get("/rounds", response_model=LossesReply)
-async def get_losses(request: Request, query: Annotated[LossesQuery, Query()]) -> Response:
-    """The loss after each round, and the round to stop at, which test rows have no part in."""
-    lab = await _open_boosting(request, query)
-    forest = (
-        comparable(lab, query, n_trees=lab.settings.n_trees)["forest"] if query.forest else None
     )
-    loss = usual_loss(lab.data, (forest or lab).settings)
 
-    def build() -> LossesReply:
-        return LossesReply(
-            **vars(_curves(lab, loss)),
-            settings=lab.echo,
-            loss=loss,
-            n_rounds=count_rounds(lab.model()),
-            early_stopping=_stop_early(lab, loss),
-            forest=_curves(forest, loss) if forest else None,
-            notes=import_notes(lab.model()),
-        )
 
-    extra = _curves_cost(lab) + _without_validation_rows(lab).training_cost()
-    if forest:
-        extra += forest.training_cost() + _curves_cost(forest)
-    return await lab.answer(build, extra)
+class RoundReply(TypedDict):
+    settings: ResolvedSettings
+    round: int
+    n_rounds: int
+    tree: Annotated[int, about("The number of the tree described.", 1)]
+    for_class: Annotated[int | None, about("The class whose score that tree changes.", None)]
+    row_ids: Annotated[Counts, about("The rows that /datasets/{id} lists by default.", [1, 2])]
+    residuals: Annotated[
+        Numbers | None, about("Gradient boosting: what the tree was fitted to.", [-0.5, 0.5])
+    ]
+    mean_residual: Annotated[float | None, about("Their mean absolute size.", 0.5)]
+    first_mean_residual: Annotated[float | None, about("The same in round 1.", 0.5)]
+    weights: Annotated[
+        Numbers | None, about("AdaBoost: the row weights, whose mean over all rows is 1.", None)
+    ]
+    drawn: Annotated[
+        Counts, about("0 for a row known to have been left out, or else 1. See `notes`.", [1, 1])
+    ]
+    error: Annotated[float | None, about("AdaBoost: the share of weight that it missed.", None)]
+    tree_weight: Annotated[float | None, about("AdaBoost: its weight in the vote.", None)]
+    before: Annotated[PackedMap | None, about("The model so far; null in AdaBoost's round 1.")]
+    tree_map: PackedMap
+    after: Annotated[PackedMap, about("The model with the whole of this round.")]
+    notes: Notes
 
 
 @router.get("/rounds/{round}", response_model=RoundReply)
@@ -92,71 +67,80 @@ async def get_round(
     request: Request, round: RoundNumber, query: Annotated[RoundQuery, Query()]
 ) -> Response:
     """The model so far, what the round's tree was fitted to, that tree, and their sum."""
-    lab = await _open_boosting(request, query)
-    grid = lab.grid(query)
-    # Row weights are scaled by their total, so AdaBoost needs even the rows that are not listed.
-    is_weighted = lab.settings.method == "adaboost"
-    n_walked = 2 * lab.data.n_rows if is_weighted else len(listed_rows(lab.data))
-    maps = sum([lab.map_cost(grid)] * 3, Cost(3e-8 * lab.data.n_rows))
-    return await lab.answer(
-        lambda: describe_round(lab.model(), grid, round, query.for_class, lab.echo),
-        maps + lab.walking_cost(n_walked),
+    asked = await resolve_request(request, query)
+    require_boosting(asked.settings)
+    grid, n_rows = asked.grid(query), asked.data.n_rows
+    # Row weights are scaled by their total, so they need even the rows that are not listed.
+    is_weighted = asked.capabilities.has_row_weights
+    replay = asked.predicting_cost(2 * n_rows if is_weighted else len(listed_rows(asked.data)))
+    work = map_cost(asked, grid, 3) + array_cost(n_rows) + replay
+    return await asked.answer(lambda: _describe(asked, grid, round, query.for_class), work)
+
+
+def describe_unknowns(model: Model) -> list[str]:
+    """What the model does not record about its rounds."""
+    notes = []
+    if not model.capabilities.has_usual_gains:
+        notes.append(
+            "The imported model was fitted with row weights or another loss. Losses and residuals "
+            "here are the lab's usual ones, not those that its trees saw."
+        )
+    if not knows_samples(model):
+        notes.append("The imported model does not record which rows each round drew.")
+    return notes
+
+
+def _describe(asked: ModelRequest, grid: Grid, number: int, for_class: int | None) -> RoundReply:
+    model = asked.model()
+    check_range("round", number, model.n_rounds)
+    rows = listed_rows(model.data)
+    column, for_class = _choose_tree(model, for_class)
+    index = (number - 1) * model.trees_per_round + column
+    residuals = mean_residual = first_mean_residual = weights = error = tree_weight = None
+    if model.tree_weights is None:
+        residuals, first = (residuals_after(model, done, rows)[column] for done in (number - 1, 0))
+        mean_residual, first_mean_residual = (float(abs(r).mean()) for r in (residuals, first))
+    else:
+        every_weight = weights_after(model, number - 1)
+        votes = model.trees.nodes.value[model.leaves(model.data.X, range(index, index + 1))[0]]
+        error = float(np.average(votes != model.data.y, weights=every_weight))
+        weights, tree_weight = every_weight[rows], float(model.tree_weights[index])
+    before, draws = _model_before(model, number), model.tree(index + 1).draw_counts
+    return RoundReply(
+        settings=asked.resolved_settings,
+        round=number,
+        n_rounds=model.n_rounds,
+        tree=index + 1,
+        for_class=for_class,
+        row_ids=rows + 1,
+        residuals=residuals,
+        mean_residual=mean_residual,
+        first_mean_residual=first_mean_residual,
+        weights=weights,
+        drawn=np.ones_like(rows) if draws is None else draws[rows],
+        error=error,
+        tree_weight=tree_weight,
+        before=pack_map(before, grid) if before else None,
+        tree_map=pack_map(model, grid, index + 1),
+        after=pack_map(model.first(number), grid),
+        notes=describe_unknowns(model),
     )
 
 
-@router.get("/waterfall", response_model=WaterfallReply)
-async def get_waterfall(request: Request, query: Annotated[WaterfallQuery, Query()]) -> Response:
-    """From the starting value, through each round's share, to the prediction at `point`."""
-    lab = await _open_boosting(request, query)
-    row = lab.point(query)
-
-    def build() -> WaterfallReply:
-        model = lab.model()
-        return WaterfallReply(
-            **waterfall(model, row, query.for_class)._asdict(),
-            settings=lab.echo,
-            point=decode_row(lab.data.features, row),
-            decision=describe_decision(model, row, model.leaves(row[None])[:, 0]),
-        )
-
-    return await lab.answer(build, lab.walking_cost(100))
+def _choose_tree(model: Model, for_class: int | None) -> tuple[int, int | None]:
+    """The tree's place within its round, and the class whose score it changes, if any."""
+    n_classes = model.data.n_classes
+    scored = range(0) if model.trees_vote else range(n_classes == 2, n_classes)
+    if for_class is None:
+        return 0, scored[0] if scored else None
+    if for_class not in scored:
+        allowed = f"from 0 to {n_classes - 1}" if len(scored) > 1 else "left out here"
+        raise ForestError(f"for_class must be {allowed}, not {for_class}.", "for_class")
+    return scored.index(for_class), for_class
 
 
-async def _open_boosting(request: Request, query: SettingsQuery) -> Lab:
-    lab = await open_lab(request, query)
-    require_boosting(lab.settings)
-    return lab
-
-
-def _curves(lab: Lab, loss: Loss) -> LossCurves:
-    model, test = lab.model(), rows_for_testing(lab)
-    on_test = loss_by_round(model, test, loss) if test else None
-    return LossCurves(loss_by_round(model, lab.data, loss), on_test)
-
-
-def _curves_cost(lab: Lab) -> Cost:
-    """Training, test and validation rows."""
-    n_rows = count_all_rows(lab) + int(VALIDATION_SHARE * lab.data.n_rows)
-    return scoring_cost(lab, n_rows) + Cost(bytes=2 * lab.source.nbytes)
-
-
-def _without_validation_rows(lab: Lab) -> Lab:
-    """A lab under which the validation model is cached. Its rows are still those of `lab`."""
-    settings = {**lab.source.settings, "validation_share": VALIDATION_SHARE}
-    return replace(lab, source=replace(lab.source, settings=settings))
-
-
-def _stop_early(lab: Lab, loss: Loss) -> EarlyStopping | None:
-    data = lab.data
-    if data.n_rows < FEWEST_ROWS_TO_VALIDATE or lab.source.imported:
-        return None
-    if data.groups is None:
-        held = hold_out_rows((data.y * bool(data.classes)).astype(int), VALIDATION_SHARE)
-    else:
-        held = hold_out_groups(np.unique(data.groups, return_inverse=True)[1], VALIDATION_SHARE)
-    if not held.any():
-        return None
-    source = replace(_without_validation_rows(lab).source, train=data.take(~held))
-    model = replace(lab, source=source).model()
-    losses = loss_by_round(model, data.take(held), loss)[: count_rounds(lab.model())]
-    return EarlyStopping(int(losses.argmin()) + 1, int(held.sum()), losses)
+def _model_before(model: Model, number: int) -> Model | None:
+    """Gradient boosting starts from a constant, and AdaBoost from nothing."""
+    if number > 1:
+        return model.first(number - 1)
+    return None if model.trees_vote else replace(model.first(1), trees=model.trees.first(0))

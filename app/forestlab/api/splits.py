@@ -1,48 +1,124 @@
-"""The split explorer."""
+"""The splits that were open to one node, and the arithmetic of any one of them."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
+import numpy as np
 from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import Field
+from typing_extensions import TypedDict
 
-from forest_core.analysis.node_rows import NodeRows
-from forest_core.analysis.splits import explore_splits, scanning_seconds, try_split
-from forest_core.settings import BOOSTING
+from forest_core.analysis.node_rows import NodeRows, Side
+from forest_core.analysis.splits import (
+    Cut,
+    NodeSplits,
+    explore_splits,
+    positions,
+    scanning_seconds,
+    try_split,
+)
+from forest_core.trees.tree import Node
+from forestlab.api.base.costs import array_cost, listing_cost
+from forestlab.api.base.fields import Counts, Flags, Notes, Numbers, NumbersOrNulls, about
 from forestlab.api.base.host import Cost
-from forestlab.api.base.link_settings import SettingsQuery
-from forestlab.api.base.model_request import Lab, open_lab
-from forestlab.api.schemas.splits import SplitsReply, TrialReply, describe_splits
+from forestlab.api.base.link_settings import (
+    ResolvedSettings,
+    SettingsQuery,
+    prefilled,
+    with_example,
+)
+from forestlab.api.base.model_request import ModelRequest, resolve_request
 from forestlab.api.trees import TreeNumber
 
 router = APIRouter(tags=["Trees"])
 
-NodeNumber = Annotated[int, Path(ge=0, description="The node, from 0 at the root.", examples=[0])]
+NodeNumber = Annotated[int, Path(ge=0, description="The node, from 0 at the root."), prefilled(0)]
 
 # How many thresholds are listed, over all features, unless a request says otherwise.
 USUAL_CUTS = 100_000
+# Of the rows of a node, and of those times its features, how many are listed.
+LISTED_ROWS = 600
+LISTED_VALUES = 12_000
+NOT_AS_TRAINED = (
+    "The imported tree was grown on other rows, weights or another measure of impurity. These "
+    "gains are of the rows stored with it, so its own split need not be the best of them."
+)
 
 
 class SplitsQuery(SettingsQuery):
     max_cuts: int | None = Field(
-        None, ge=3, le=1_000_000,
+        None,
+        ge=3,
+        le=1_000_000,
         description="List at most this many thresholds of each feature, evenly spaced, with the "
         f"best among them. The default shares {USUAL_CUTS:,} between the features.",
-    )  # fmt: skip
+    )
     every_row: bool = Field(False, description="List all of a large node's rows, not a sample.")
 
 
+@with_example(feature=0, threshold=4.5)
 class TrialQuery(SettingsQuery):
-    feature: int = Field(ge=0, description="The feature's position, from 0.", examples=[0])
-    threshold: float = Field(description="On the scale of the splits route.", examples=[4.5])
+    feature: int = Field(ge=0, description="The feature's position, from 0.")
+    threshold: float = Field(description="On the scale of the splits route.")
 
 
-def _cost(lab: Lab, n_features: int) -> Cost:
-    """Boosting has to replay the earlier trees to find what one was fitted to."""
-    n_rows = lab.data.n_rows
-    n_replayed = n_rows * (lab.settings.method in BOOSTING)
-    residuals = n_replayed * lab.data.n_classes
-    replay = lab.walking_cost(n_replayed) + Cost(3e-8 * residuals, 32 * residuals)
-    return replay + Cost(4e-7 * n_rows + scanning_seconds(n_rows, n_features), 600 * n_rows)
+class FeatureGains(TypedDict):
+    feature: int
+    candidate: Annotated[bool | None, about("Whether the node drew it. Null if unknown.", True)]
+    thresholds: Annotated[
+        Numbers,
+        about(
+            "Rising. Categories stand at 0, 1, 2... in the order of `categories`. If rows lack "
+            "a number, a last threshold at its highest value sets those rows apart.",
+            [1.5, 4.5, 7.5],
+        ),
+    ]
+    gains: Annotated[Numbers, about("The fall in impurity at each.", [0.1667, 0.5, 0.1667])]
+    allowed: Annotated[Flags, about("False where a side would be under min_samples_leaf.")]
+    missing_left: Annotated[
+        Flags | None, about("The better side for missing numbers. Null if the node has none.")
+    ]
+    categories: Annotated[list[str | None] | None, about("Null in the list stands for missing.")]
+    n_cuts: Annotated[int, about("How many thresholds there are, listed or not.", 3)]
+    best: Annotated[Cut | None, about("Null if no allowed threshold lowers impurity.")]
+    values: Annotated[NumbersOrNulls, about("Where each listed row stands on the same scale.")]
+
+
+class ListedRows(TypedDict):
+    ids: Annotated[Counts, about("From 1.", [1, 2, 3, 4])]
+    draws: Counts
+    weights: Annotated[Numbers, about("The same as draws, except in AdaBoost.")]
+    targets: Annotated[
+        Numbers, about("Class positions or numbers; residuals in gradient boosting.")
+    ]
+
+
+class SplitsReply(TypedDict):
+    tree: int
+    n_nodes: int
+    node: Node
+    criterion: Literal["gini", "squared_error"]
+    features: list[FeatureGains]
+    winner: Annotated[Cut | None, about("The split that the tree made. Null at a leaf.")]
+    best: Annotated[Cut | None, about("The best allowed split on any feature.")]
+    excluded: Annotated[Cut | None, about("`best`, if it beats every candidate that was drawn.")]
+    rows: ListedRows
+    n_rows: Annotated[int, about("The node's distinct rows. Gains use all, listed or not.", 4)]
+    thinned: Annotated[bool, about("Whether some thresholds or rows are not listed.", False)]
+    notes: Notes
+    settings: ResolvedSettings
+
+
+class TrialReply(TypedDict):
+    feature: int
+    threshold: float
+    rule: Annotated[str, about("True of the rows that go left.", "x ≤ 1.5")]
+    whole: Side
+    left: Side
+    right: Side
+    after: Annotated[float, about("The two sides' impurities, averaged by weight.")]
+    gain: Annotated[float, about("The impurity of `whole` minus `after`.")]
+    allowed: Annotated[bool, about("Whether both sides have enough draws for a leaf.")]
+    settings: ResolvedSettings
 
 
 @router.get("/trees/{tree}/nodes/{node}/splits", response_model=SplitsReply)
@@ -50,17 +126,17 @@ async def get_splits(
     request: Request, tree: TreeNumber, node: NodeNumber, query: Annotated[SplitsQuery, Query()]
 ) -> Response:
     """A node's rows, and the gain at every threshold of every feature, candidate or not."""
-    lab = await open_lab(request, query)
-    n_rows, n_features = lab.data.X.shape
+    asked = await resolve_request(request, query)
+    n_rows, n_features = asked.data.X.shape
     max_cuts = query.max_cuts or max(3, USUAL_CUTS // n_features)
 
     def build() -> SplitsReply:
-        found = explore_splits(lab.model(), tree, node, max_cuts)
-        return describe_splits(found, query.every_row, lab.echo)
+        found = explore_splits(asked.model(), tree, node, max_cuts)
+        return _describe(found, query.every_row, asked.resolved_settings)
 
-    listed = n_features * (min(n_rows, max_cuts) + n_rows * query.every_row)
-    listing = Cost(5e-7 * listed, 120 * listed, "max_cuts, or leave out every_row")
-    return await lab.answer(build, _cost(lab, n_features) + listing)
+    work = _cost(asked, n_features) + listing_cost(n_features * min(n_rows, max_cuts), "max_cuts")
+    every_row = listing_cost(n_features * n_rows * query.every_row, "every_row")
+    return await asked.answer(build, work + every_row)
 
 
 @router.get("/trees/{tree}/nodes/{node}/trial", response_model=TrialReply)
@@ -68,15 +144,69 @@ async def get_trial(
     request: Request, tree: TreeNumber, node: NodeNumber, query: Annotated[TrialQuery, Query()]
 ) -> Response:
     """The arithmetic of splitting a node at any threshold: each side's rows and impurity."""
-    lab = await open_lab(request, query)
+    asked = await resolve_request(request, query)
 
     def build() -> TrialReply:
-        rule, division = try_split(
-            NodeRows(lab.model(), tree, node), query.feature, query.threshold
-        )
+        rows = NodeRows(asked.model(), tree, node)
+        rule, division = try_split(rows, query.feature, query.threshold)
         return TrialReply(
-            **vars(division), feature=query.feature, threshold=query.threshold, rule=rule,
-            settings=lab.echo,
-        )  # fmt: skip
+            feature=query.feature,
+            threshold=query.threshold,
+            rule=rule,
+            whole=division.whole,
+            left=division.left,
+            right=division.right,
+            after=division.after,
+            gain=division.gain,
+            allowed=division.allowed,
+            settings=asked.resolved_settings,
+        )
 
-    return await lab.answer(build, _cost(lab, 1))
+    return await asked.answer(build, _cost(asked, 1))
+
+
+def _cost(asked: ModelRequest, n_features: int) -> Cost:
+    """Boosting has to replay the earlier trees to find what one was fitted to."""
+    n_rows = asked.data.n_rows
+    n_replayed = n_rows * asked.capabilities.has_rounds
+    arrays = array_cost(16 * n_rows + n_replayed * asked.data.n_classes)
+    return asked.predicting_cost(n_replayed) + arrays + Cost(scanning_seconds(n_rows, n_features))
+
+
+def _describe(found: NodeSplits, every_row: bool, settings: ResolvedSettings) -> SplitsReply:
+    rows, n_rows, sample = found.rows, len(found.rows.rows), found.rows.sample
+    most = n_rows if every_row else min(LISTED_ROWS, LISTED_VALUES // len(found.features) + 1)
+    listed = np.linspace(0, n_rows - 1, min(n_rows, most)).round().astype(np.int64)
+    at, candidates = rows.rows[listed], rows.node.candidates
+    features = [
+        FeatureGains(
+            feature=cuts.feature,
+            candidate=None if candidates is None else cuts.feature in candidates,
+            thresholds=cuts.thresholds,
+            gains=cuts.gains,
+            allowed=cuts.allowed,
+            missing_left=cuts.missing_left,
+            categories=cuts.categories,
+            n_cuts=cuts.n_cuts,
+            best=cuts.best,
+            values=positions(rows, cuts, listed),
+        )
+        for cuts in found.features
+    ]
+    return SplitsReply(
+        tree=rows.tree.number,
+        n_nodes=rows.tree.n_nodes,
+        node=rows.node,
+        criterion="gini" if sample.n_classes else "squared_error",
+        features=features,
+        winner=found.winner,
+        best=found.best,
+        excluded=found.excluded,
+        rows=ListedRows(
+            ids=at + 1, draws=sample.draws[at], weights=sample.weight[at], targets=sample.target[at]
+        ),
+        n_rows=n_rows,
+        thinned=len(at) < n_rows or any(len(cuts.gains) < cuts.n_cuts for cuts in found.features),
+        notes=[] if rows.as_trained else [NOT_AS_TRAINED],
+        settings=settings,
+    )

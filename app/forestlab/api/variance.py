@@ -4,27 +4,26 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from forest_core import cost
 from forest_core.analysis.bias import ErrorPart, measure_bias_variance
 from forest_core.analysis.fresh import draw_fresh_sets, seconds_per_set
-from forest_core.analysis.variance import TREE_COUNTS, forests_to_measure, measure_variance
+from forest_core.analysis.variance import (
+    TREE_COUNTS,
+    TreeVariance,
+    forests_to_measure,
+    measure_variance,
+)
 from forest_core.errors import ForestError
 from forest_core.examples.example import Recipe
+from forestlab.api.base.costs import map_cost
+from forestlab.api.base.fields import Numbers, about
 from forestlab.api.base.host import Cost
-from forestlab.api.base.link_settings import SettingsQuery
-from forestlab.api.base.model_request import Lab, open_lab
+from forestlab.api.base.link_settings import ResolvedSettings, SettingsQuery, with_example
+from forestlab.api.base.model_request import ModelRequest, resolve_request
+from forestlab.api.base.packing import PackedMap, pack_number_map
 from forestlab.api.base.queries import MapQuery
-from forestlab.api.schemas.maps import on_grid, pack_numbers
-from forestlab.api.schemas.variance import (
-    ErrorMap,
-    MeasuredForest,
-    ModelErrors,
-    VarianceMapsReply,
-    VarianceReply,
-    forests_caption,
-    maps_caption,
-)
 
 router = APIRouter(tags=["Variance"])
 
@@ -32,23 +31,71 @@ router = APIRouter(tags=["Variance"])
 USUAL_SECONDS = 2.0
 FEWEST_SETS, MOST_SETS = 10, 40
 
-Sets = Annotated[
-    int | None,
-    Field(
-        ge=2, le=200,
+Sets = Annotated[int, about("How many fresh training sets were drawn.", 30)]
+
+
+@with_example(dataset="xor")
+class VarianceQuery(SettingsQuery):
+    sets: int | None = Field(
+        None,
+        ge=2,
+        le=200,
         description=f"How many training sets to draw. The default is {MOST_SETS}, or for large "
         f"models as few as {FEWEST_SETS}.",
-    ),
-]  # fmt: skip
+    )
 
 
-class VarianceQuery(SettingsQuery):
-    sets: Sets = None
-
-
-class VarianceMapsQuery(MapQuery):
-    sets: Sets = None
+@with_example(resolution=5)
+class VarianceMapsQuery(VarianceQuery, MapQuery):
     resolution: int = Field(100, ge=2, le=200, description="Cells along each axis.")
+
+
+class MeasuredForest(TypedDict):
+    max_features: int
+    sigma2: Annotated[float, about("The variance of one tree's output.", 0.17)]
+    rho: Annotated[
+        float | None,
+        about("The correlation of two trees that share a set. Null if trees never vary.", 0.2),
+    ]
+    floor: Annotated[float, about("rho * sigma2, which no number of trees removes.", 0.034)]
+    observed: Annotated[
+        Numbers, about("The variance of the average, for each of `tree_counts`.", [0.17, 0.1])
+    ]
+    predicted: Annotated[
+        Numbers, about("rho * sigma2 + (1 - rho) * sigma2 / B, for the same B.", [0.17, 0.102])
+    ]
+
+
+class VarianceReply(TypedDict):
+    settings: ResolvedSettings
+    sets: Sets
+    tree_counts: Annotated[list[int], about("The numbers of trees averaged.", [1, 2])]
+    forests: Annotated[list[MeasuredForest], about("One for each value of max_features.")]
+    caption: Annotated[str, about("How the two change with max_features, in words.")]
+
+
+class ErrorMap(TypedDict):
+    mean: Annotated[float, about("The mean over fresh rows, not over the map's cells.", 0.04)]
+    highest: Annotated[float, about("The largest cell.", 0.25)]
+    map: PackedMap
+
+
+class ModelErrors(TypedDict):
+    n_trees: Annotated[int, about("Trees, or rounds of boosting.", 100)]
+    variance: ErrorMap
+    squared_bias: Annotated[
+        ErrorMap | None,
+        about("Null if the truth is unknown, as it is where a held feature is missing."),
+    ]
+
+
+class VarianceMapsReply(TypedDict):
+    settings: ResolvedSettings
+    sets: Sets
+    models: Annotated[
+        list[ModelErrors], about("The first tree or round and then, if it has more, the model.")
+    ]
+    caption: Annotated[str, about("How to read the maps.")]
 
 
 @router.get("/variance", response_model=VarianceReply)
@@ -57,20 +104,35 @@ async def get_variance(request: Request, query: Annotated[VarianceQuery, Query()
 
     It needs a forest on a generated dataset. The figures do not depend on `n_trees`.
     """
-    lab = await open_lab(request, query)
-    recipe = _recipe(lab)
-    variants = forests_to_measure(lab.settings, lab.data.n_features)
-    seconds = sum(seconds_per_set(lab.data, settings) for settings in variants)
+    asked = await resolve_request(request, query)
+    recipe, variants = _recipe(asked), forests_to_measure(asked.settings, asked.data.n_features)
+    seconds = sum(seconds_per_set(asked.data, settings) for settings in variants)
     n_sets = query.sets or _usual_sets(seconds)
 
     def build() -> VarianceReply:
-        fresh = draw_fresh_sets(recipe, n_sets, lab.echo.get("add_column", ()))
-        forests = [MeasuredForest(**vars(one)) for one in measure_variance(fresh, lab.settings)]
-        return VarianceReply(lab.echo, n_sets, list(TREE_COUNTS), forests, forests_caption(forests))
+        fresh = draw_fresh_sets(recipe, n_sets, asked.resolved_settings.get("add_column", ()))
+        forests = measure_variance(fresh, asked.settings)
+        return VarianceReply(
+            settings=asked.resolved_settings,
+            sets=n_sets,
+            tree_counts=list(TREE_COUNTS),
+            forests=[
+                MeasuredForest(
+                    max_features=forest.max_features,
+                    sigma2=forest.sigma2,
+                    rho=forest.rho,
+                    floor=forest.floor,
+                    observed=forest.observed,
+                    predicted=forest.predicted,
+                )
+                for forest in forests
+            ],
+            caption=_forests_caption(forests),
+        )
 
-    memory = n_sets * lab.source.nbytes + 3 * cost.model_bytes(lab.data, variants[0])
-    work = Cost(n_sets * seconds, memory, "sets or n_rows")
-    return await lab.answer(build, work, trains=False)
+    memory = n_sets * asked.source.nbytes + 3 * cost.model_bytes(asked.data, variants[0])
+    work = Cost(n_sets * seconds, memory, ("sets", "n_rows"))
+    return await asked.answer(build, work, trains=False)
 
 
 @router.get("/variance/maps", response_model=VarianceMapsReply)
@@ -81,39 +143,45 @@ async def get_variance_maps(
 
     It needs a generated dataset, and works for every method.
     """
-    lab = await open_lab(request, query)
-    recipe, grid = _recipe(lab), lab.grid(query)
-    painting = lab.map_cost(grid)
-    seconds = seconds_per_set(lab.data, lab.settings) + 2 * painting.seconds
+    asked = await resolve_request(request, query)
+    recipe, grid = _recipe(asked), asked.grid(query)
+    painting = map_cost(asked, grid, 2)
+    seconds = seconds_per_set(asked.data, asked.settings) + painting.seconds
     n_sets = query.sets or _usual_sets(seconds)
 
     def pack(part: ErrorPart) -> ErrorMap:
-        return ErrorMap(part.mean, float(part.cells.max()), on_grid(pack_numbers(part.cells), grid))
+        highest = float(part.cells.max())
+        return ErrorMap(mean=part.mean, highest=highest, map=pack_number_map(part.cells, grid))
 
     def build() -> VarianceMapsReply:
-        fresh = draw_fresh_sets(recipe, n_sets, lab.echo.get("add_column", ()))
-        models = []
-        for one in measure_bias_variance(fresh, lab.settings, grid):
-            bias = None if one.squared_bias is None else pack(one.squared_bias)
-            models.append(ModelErrors(one.n_trees, pack(one.variance), bias))
-        caption = maps_caption(models, n_sets, bool(lab.data.classes))
-        return VarianceMapsReply(lab.echo, n_sets, models, caption)
+        fresh = draw_fresh_sets(recipe, n_sets, asked.resolved_settings.get("add_column", ()))
+        models = [
+            ModelErrors(
+                n_trees=one.n_trees,
+                variance=pack(one.variance),
+                squared_bias=pack(one.squared_bias) if one.squared_bias else None,
+            )
+            for one in measure_bias_variance(fresh, asked.settings, grid)
+        ]
+        caption = _maps_caption(models, n_sets, bool(asked.data.classes))
+        return VarianceMapsReply(
+            settings=asked.resolved_settings, sets=n_sets, models=models, caption=caption
+        )
 
-    memory = n_sets * (lab.source.nbytes + painting.bytes)
-    memory += 3 * cost.model_bytes(lab.data, lab.settings)
-    work = Cost(n_sets * seconds + 0.05, memory, "n_trees, sets or n_rows")
-    return await lab.answer(build, work, trains=False)
+    memory = n_sets * (asked.source.nbytes + painting.bytes)
+    memory += 3 * cost.model_bytes(asked.data, asked.settings)
+    work = Cost(n_sets * seconds + 0.05, memory, ("n_trees", "sets", "n_rows"))
+    return await asked.answer(build, work, trains=False)
 
 
-def _recipe(lab: Lab) -> Recipe:
-    recipe = lab.source.example.recipe
-    if recipe is None or lab.source.imported:
+def _recipe(asked: ModelRequest) -> Recipe:
+    if (recipe := asked.source.example.recipe) is None:
         raise ForestError(
             "Variance is measured across fresh training sets, and only a generated dataset, such "
             "as xor or sine, can draw those.",
-            "model" if lab.source.imported else "dataset",
+            "dataset" if asked.capabilities.can_retrain else "model",
         )
-    if "edits" in lab.echo:
+    if "edits" in asked.resolved_settings:
         raise ForestError(
             "Fresh training sets would not hold the drawn points. Leave out edits.", "edits"
         )
@@ -122,3 +190,33 @@ def _recipe(lab: Lab) -> Recipe:
 
 def _usual_sets(seconds_each: float) -> int:
     return min(max(int(USUAL_SECONDS / seconds_each), FEWEST_SETS), MOST_SETS)
+
+
+def _forests_caption(forests: list[TreeVariance]) -> str:
+    first, last = forests[0], forests[-1]
+    if first is last:
+        return "With one feature there are no candidates to choose among."
+    if first.rho is None or last.rho is None:
+        return "Trees that never vary have no correlation."
+    lowest = min(forests, key=lambda forest: forest.floor)
+    return (
+        f"From 1 candidate to {last.max_features}, ρ goes from {first.rho:.3f} to {last.rho:.3f} "
+        f"and σ² from {first.sigma2:.3g} to {last.sigma2:.3g}. "
+        f"The floor ρσ² is lowest with {lowest.max_features}."
+    )
+
+
+def _maps_caption(models: list[ModelErrors], n_sets: int, has_classes: bool) -> str:
+    outputs, truth = ("class fractions", "chances") if has_classes else ("predictions", "value")
+    sentences = [
+        f"Trained again on each of {n_sets} fresh sets.",
+        f"Variance is how far the {outputs} swing from set to set.",
+        f"Bias is how far their mean is from the true {truth}."
+        if models[0]["squared_bias"]
+        else "Bias is unknown here, since the truth needs a usable value of every held feature.",
+    ]
+    if len(models) > 1:
+        sentences.append("Each pair shares a scale.")
+    if models[0]["variance"]["map"]["is_slice"]:
+        sentences.append("The maps are slices, with the other features held at the query.")
+    return " ".join([*sentences, "Means are over fresh rows, not over the map."])

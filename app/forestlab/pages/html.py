@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from forestlab.api.base.link_settings import control_table
+from forestlab.api.controls import control_table
 from forestlab.pages.assets import ROOT, plotly_url, scan_assets
 from forestlab.teaching.lesson_facts import measure_facts
 from forestlab.teaching.lesson_outline import CHAPTERS, WIDGETS

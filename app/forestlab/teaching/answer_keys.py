@@ -37,7 +37,7 @@ def run(options: argparse.Namespace) -> None:
         sys.exit(f"forestlab keys: {error}")
     table = csv.writer(sys.stdout, lineterminator="\n")
     if not options.working:
-        table.writerow(["seed", "link", "kind", "question", "answer", "tolerance"])
+        table.writerow(["seed", "link", "kind", "question", "answer", "tolerance", "also_right"])
     for seed in seeds:
         query = urlencode({"seed": seed, "kind": kinds if options.kind else []}, doseq=True)
         link = f"{options.url.rstrip('/')}/exercises?{query}"
@@ -52,7 +52,8 @@ def run(options: argparse.Namespace) -> None:
             for question in exercise.questions:
                 # A spreadsheet reads only the plain hyphen as a minus.
                 answer, tolerance = question.key.replace("−", "-"), question.tolerance or ""
-                table.writerow([seed, link, kind, question.text, answer, tolerance])
+                others = " ".join(map(str, question.also_right))
+                table.writerow([seed, link, kind, question.text, answer, tolerance, others])
 
 
 def parse_seeds(words: list[str]) -> list[int]:

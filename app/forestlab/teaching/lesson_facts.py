@@ -1,5 +1,6 @@
 """Every number in the lesson's prose, measured on the models that its widgets show."""
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,6 @@ from forest_core.analysis.splits import explore_splits
 from forest_core.analysis.validation import leak
 from forest_core.analysis.variance import TREE_COUNTS, measure_variance
 from forest_core.data.dataset import Dataset
-from forest_core.kernels.layout import LEAF
 from forest_core.model import Model
 from forestlab.api.base.source import Source
 from forestlab.api.crowd import CrowdQuery
@@ -81,10 +81,14 @@ def _crowd() -> Facts:
     size = CrowdQuery().size
     apart, together = (crowd.ask_crowds(size, shared) for shared in (0, SHARED_ERROR))
     return {
-        "truth": crowd.TRUTH, "size": size, "shared": SHARED_ERROR,
-        "one": apart.guess_miss, "apart": apart.average_miss, "together": together.average_miss,
+        "truth": crowd.TRUTH,
+        "size": size,
+        "shared": SHARED_ERROR,
+        "one": apart.guess_miss,
+        "apart": apart.average_miss,
+        "together": together.average_miss,
         "floor": together.floor,
-    }  # fmt: skip
+    }
 
 
 def _tree() -> Facts:
@@ -93,10 +97,13 @@ def _tree() -> Facts:
     left, right = (node for node in nodes if node.parent == 0)
     found = explore_splits(model, 1, 0)
     return {
-        "root": nodes[0], "left": left, "right": right, "winner": found.winner,
+        "root": nodes[0],
+        "left": left,
+        "right": right,
+        "winner": found.winner,
         "n_cuts": sum(len(cuts.thresholds) for cuts in found.features),
         "n_leaves": sum(node.left is None for node in nodes),
-    }  # fmt: skip
+    }
 
 
 def _unstable() -> Facts:
@@ -131,9 +138,11 @@ def _candidates() -> Facts:
     model, _ = WIDGETS["candidates"].train()
     found = explore_splits(model, 1, 0)
     return {
-        "winner": found.winner, "excluded": found.excluded,
-        "n_features": model.data.n_features, "max_features": model.settings.max_features,
-    }  # fmt: skip
+        "winner": found.winner,
+        "excluded": found.excluded,
+        "n_features": model.data.n_features,
+        "max_features": model.settings.max_features,
+    }
 
 
 def _vote() -> Facts:
@@ -177,7 +186,7 @@ def _validation() -> Facts:
     model, source = WIDGETS["leak"].train()
     assert model.data.groups is not None
     sizes = {"n_rows": model.data.n_rows, "n_scenes": len(np.unique(model.data.groups))}
-    return vars(leak(model, source.test)) | sizes
+    return asdict(leak(model, source.test)) | sizes
 
 
 def _importance() -> Facts:
@@ -186,30 +195,37 @@ def _importance() -> Facts:
     is_noise = np.char.startswith(names, "noise")
     credit, falls = impurity_importance(model), permutation_importance(model, source.test).mean
     return {
-        "n_signals": int((~is_noise).sum()), "n_noise": int(is_noise.sum()),
-        "noise_credit": credit[is_noise].sum(), "noise_fall": abs(falls[is_noise]).max(),
-        "strongest": names[falls.argmax()], "strongest_fall": falls.max(),
-    }  # fmt: skip
+        "n_signals": int((~is_noise).sum()),
+        "n_noise": int(is_noise.sum()),
+        "noise_credit": credit[is_noise].sum(),
+        "noise_fall": abs(falls[is_noise]).max(),
+        "strongest": names[falls.argmax()],
+        "strongest_fall": falls.max(),
+    }
 
 
 def _boosting() -> Facts:
     model, source = WIDGETS["boosting"].train()
     train, test = (loss_by_round(model, rows) for rows in (model.data, _test_rows(source)))
     return {
-        "learning_rate": model.settings.learning_rate, "n_rounds": model.n_trees,
-        "first_train": train[0], "last_train": train[-1],
-        "best_round": int(test.argmin()) + 1, "best_test": test.min(), "last_test": test[-1],
-    }  # fmt: skip
+        "learning_rate": model.settings.learning_rate,
+        "n_rounds": model.n_trees,
+        "first_train": train[0],
+        "last_train": train[-1],
+        "best_round": int(test.argmin()) + 1,
+        "best_test": test.min(),
+        "last_test": test[-1],
+    }
 
 
 def _cost(changes: Facts) -> Facts:
     """Counts of work, which are the same on every machine, as timings are not."""
     model, source = WIDGETS["cost"].train(**changes)
-    nodes, is_leaf = model.trees.nodes, model.trees.splits.feature == LEAF
+    nodes = model.trees.nodes
     depths, reached = model.trees.outline()[0], model.leaves(_test_rows(source).X)
     return _accuracies(model, source) | {
         "leaf_size": model.settings.min_samples_leaf,
-        "n_leaves": int(is_leaf.sum()),
+        "n_leaves": (model.trees.n_nodes + model.n_trees) // 2,
         "rows_examined": int((nodes.rows.astype(int) * nodes.n_candidates).sum()),
         "questions": depths[reached].sum(axis=0).mean(),
         "bytes": model.trees.nbytes,

@@ -6,8 +6,7 @@ from urllib.parse import urlencode
 
 from forest_core.model import Model
 from forest_core.training import fit
-from forestlab.api.base.link_settings import DATA_SETTINGS
-from forestlab.api.base.source import Source, altered, builtin_source
+from forestlab.api.base.source import Source, builtin_source, edited
 
 
 @dataclass(frozen=True)
@@ -31,9 +30,8 @@ class Widget:
     def train(self, **changes: Any) -> tuple[Model, Source]:
         """What the widget shows once a reader has made these changes."""
         given = self.settings | changes
-        source = altered(builtin_source(given), given)
-        chosen = {name: value for name, value in given.items() if name not in DATA_SETTINGS}
-        return fit(source.train, source.example.settings(source.train, chosen)), source
+        source = edited(builtin_source(given), given)
+        return fit(source.train, source.resolve(given)), source
 
     def _query(self, theme: str, **more: str) -> str:
         settings = {name: _link_value(value) for name, value in self.settings.items()}
@@ -60,60 +58,99 @@ _XOR = {"dataset": "xor", "max_depth": None}
 
 WIDGETS = {
     "split": Widget(
-        "The gain of every possible first question",
-        _ROBOT | {"method": "tree"}, "splits", "none", (706, 846, 934, 1115),
+        title="The gain of every possible first question",
+        settings=_ROBOT | {"method": "tree"},
+        show="splits",
+        controls="none",
+        heights=(706, 846, 934, 1115),
     ),
     "tree": Widget(
-        "One tree and its map",
-        _ROBOT | {"method": "tree"}, "map,tree", "max_depth", (789, 1091, 1065, 1082),
+        title="One tree and its map",
+        settings=_ROBOT | {"method": "tree"},
+        show="map,tree",
+        controls="max_depth",
+        heights=(789, 1091, 1065, 1082),
     ),
     "unstable": Widget(
-        "One tree on noisy rows",
-        _XOR | {"method": "tree"}, "map", "data_seed", (431, 431, 427, 520),
+        title="One tree on noisy rows",
+        settings=_XOR | {"method": "tree"},
+        show="map",
+        controls="data_seed",
+        heights=(431, 431, 427, 520),
     ),
     "bagging": Widget(
-        "Trees with and without the bootstrap",
-        _XOR | {"max_features": 2},
-        "map,verdict,gallery", "bootstrap,n_trees", (553, 514, 546, 893),
+        title="Trees with and without the bootstrap",
+        settings=_XOR | {"max_features": 2},
+        show="map,verdict,gallery",
+        controls="bootstrap,n_trees",
+        heights=(553, 514, 546, 893),
     ),
     "candidates": Widget(
-        "A split among random candidates",
-        _ROBOT, "splits", "max_features", (810, 988, 1124, 1257),
+        title="A split among random candidates",
+        settings=_ROBOT,
+        show="splits",
+        controls="max_features",
+        heights=(810, 988, 1124, 1257),
     ),
     "vote": Widget(
-        "A small forest votes",
-        _ROBOT, "map,verdict,gallery", "n_trees,point,play", (553, 451, 524, 909),
+        title="A small forest votes",
+        settings=_ROBOT,
+        show="map,verdict,gallery",
+        controls="n_trees,point,play",
+        heights=(553, 451, 524, 909),
     ),
     "variance": Widget(
-        "The variance of an average of trees",
-        _XOR, "variance", "none", (910, 1681, 1647, 1962),
+        title="The variance of an average of trees",
+        settings=_XOR,
+        show="variance",
+        controls="none",
+        heights=(910, 1681, 1647, 1962),
     ),
     "bags": Widget(
-        "The rows that each tree drew",
-        _ROBOT, "sample", "n_trees", (828, 999, 1028, 1121), {"row": 3},
+        title="The rows that each tree drew",
+        settings=_ROBOT,
+        show="sample",
+        controls="n_trees",
+        heights=(828, 999, 1028, 1121),
+        picks={"row": 3},
     ),
     "scores": Widget(
-        "Training, out-of-bag and test accuracy",
-        _XOR, "accuracy", "none", (491, 861, 918, 974),
+        title="Training, out-of-bag and test accuracy",
+        settings=_XOR,
+        show="accuracy",
+        controls="none",
+        heights=(491, 861, 918, 974),
     ),
     "leak": Widget(
-        "Four estimates of one score",
-        {"dataset": "robot-runs"}, "accuracy", "none", (451, 451, 516, 544), {"check": "leak"},
+        title="Four estimates of one score",
+        settings={"dataset": "robot-runs"},
+        show="accuracy",
+        controls="none",
+        heights=(451, 451, 516, 544),
+        picks={"check": "leak"},
     ),
     "importance": Widget(
-        "Two measures of importance",
-        {"dataset": "signal-noise"}, "importance", "none", (791, 1192, 1192, 1372),
+        title="Two measures of importance",
+        settings={"dataset": "signal-noise"},
+        show="importance",
+        controls="none",
+        heights=(791, 1192, 1192, 1372),
     ),
     "boosting": Widget(
-        "Boosting, round by round",
-        {"dataset": "sine", "method": "gradient_boosting", "n_trees": 300},
-        "rounds", "learning_rate,play", (940, 1627, 1602, 1587),
+        title="Boosting, round by round",
+        settings={"dataset": "sine", "method": "gradient_boosting", "n_trees": 300},
+        show="rounds",
+        controls="learning_rate,play",
+        heights=(940, 1627, 1602, 1587),
     ),
     "cost": Widget(
-        "Four methods, their sizes and their scores",
-        _XOR, "compare", "n_trees,min_samples_leaf", (677, 1146, 1078, 1065),
+        title="Four methods, their sizes and their scores",
+        settings=_XOR,
+        show="compare",
+        controls="n_trees,min_samples_leaf",
+        heights=(677, 1146, 1078, 1065),
     ),
-}  # fmt: skip
+}
 
 CHAPTERS = (
     Chapter("crowd", "A crowd’s guesses", "variance"),

@@ -1,39 +1,35 @@
-"""Field types that many replies share."""
+"""Field types that many replies share.
+
+A reply is a TypedDict, so mypy checks that every field is sent, and one reply can extend another.
+"""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import Field, WithJsonSchema
-
-
-def array_schema(depth: int, kind: str | list[str] = "number") -> WithJsonSchema:
-    """For a field that holds a numpy array, which is written without becoming a list first."""
-    schema: dict[str, Any] = {"type": kind}
-    for _ in range(depth):
-        schema = {"type": "array", "items": schema}
-    return WithJsonSchema(schema)
+from pydantic import Field, GetPydanticSchema
 
 
 def about(description: str, *example: Any) -> Any:
     return Field(description=description, examples=list(example) or None)
 
 
-Numbers = Annotated[Any, array_schema(1)]
-Counts = Annotated[Any, array_schema(1, "integer")]
-Matrix = Annotated[Any, array_schema(2)]
-Cube = Annotated[Any, array_schema(3)]
-# NaN in an array is written as null.
-NumbersOrNulls = Annotated[Any, array_schema(1, ["number", "null"])]
+def sent_as(json_type: Any) -> GetPydanticSchema:
+    """Document a field by the JSON that it becomes. Arrays are written without becoming lists."""
+    return GetPydanticSchema(lambda _, handler: handler.generate_schema(json_type))
+
+
+Numbers = Annotated[Any, sent_as(list[float])]
+Counts = Annotated[Any, sent_as(list[int])]
+Flags = Annotated[Any, sent_as(list[bool])]
+Matrix = Annotated[Any, sent_as(list[list[float]])]
+CountMatrix = Annotated[Any, sent_as(list[list[int]])]
+# NaN is written as null.
+NumbersOrNulls = Annotated[Any, sent_as(list[float | None])]
 
 Value = float | str | None
 Label = bool | int | float | str
-Echo = Annotated[
-    dict[str, Any],
-    about(
-        "Every setting in force, including those that were left to their defaults.",
-        {"dataset": "robot", "method": "forest", "n_trees": 5, "max_features": 1, "seed": 17},
-    ),
-]
+Point = Annotated[list[Value], about("The point as it was understood.", [5, 5])]
+Notes = Annotated[list[str], about("What to know before trusting these figures.", [])]
 
 
 @dataclass

@@ -1,13 +1,13 @@
 """What the API needs from whatever runs it. The API has no thread, socket or disk of its own."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
 from fastapi import Request
 
 from forestlab.api.base.cache import Cache
-from forestlab.api.base.store import Store
+from forestlab.api.base.store import Kind, Store
 from forestlab.errors import ApiError
 from forestlab.limits import MEGABYTE, Limits
 
@@ -69,13 +69,17 @@ class Jobs(Protocol):
 
 @dataclass(frozen=True)
 class Host:
-    """`engine` is the fingerprint of the code, which tags replies for caches."""
+    """`engine` is the fingerprint of the code, which tags replies for caches.
+
+    `published` names what the store holds for everyone, as the built-in datasets are.
+    """
 
     limits: Limits
     cache: Cache
     store: Store
     jobs: Jobs
     engine: str
+    published: Mapping[str, Kind] = field(default_factory=dict)
 
 
 def host_of(request: Request) -> Host:

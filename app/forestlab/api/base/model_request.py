@@ -1,4 +1,4 @@
-"""A request's dataset and settings, resolved. Every model route starts with `open_lab`."""
+"""A request's dataset and settings, resolved. Every model route starts with `resolve_request`."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -9,27 +9,30 @@ from fastapi import Request, Response
 
 from forest_core import cost
 from forest_core.arrays import Floats
+from forest_core.capabilities import Capabilities
 from forest_core.data.dataset import Dataset
+from forest_core.data.encoding import encode_point
+from forest_core.errors import ForestError
 from forest_core.examples import EXAMPLES
-from forest_core.kernels.painter import Grid
-from forest_core.maps import make_grid
+from forest_core.maps import Grid, make_grid
+from forest_core.methods import capabilities_of
 from forest_core.model import Model
 from forest_core.settings import Settings
 from forestlab.api.base.cache import Cache, prepare
 from forestlab.api.base.host import Cost, host_of
 from forestlab.api.base.link_settings import (
-    DATA_SETTINGS,
     RECIPE_SETTINGS,
+    ResolvedSettings,
     StrictQuery,
     given_settings,
 )
-from forestlab.api.base.queries import MapQuery, PointQuery, parse_point
-from forestlab.api.base.replies import caching_headers, is_unchanged, render
+from forestlab.api.base.queries import MapQuery, PointQuery, refuse_nan_text
+from forestlab.api.base.replies import caching_headers, is_unchanged, respond
 from forestlab.api.base.source import (
     Source,
-    altered,
     builtin_source,
     check_data_settings,
+    edited,
     require_rows,
     stored_source,
 )
@@ -40,7 +43,9 @@ LOADING = Cost(0.5)
 
 
 @dataclass(frozen=True)
-class Lab:
+class ModelRequest:
+    """The model that a request asks about, which need not have been trained yet."""
+
     request: Request
     source: Source
     settings: Settings
@@ -50,16 +55,31 @@ class Lab:
         """The training rows."""
         return self.source.train
 
-    @cached_property
-    def echo(self) -> dict[str, Any]:
-        """The resolved settings, for a reply."""
-        if self.source.imported:
-            return {**self.source.settings, "n_trees": self.settings.n_trees}
-        return {**self.source.settings, **self.settings.in_force(self.data)}
+    @property
+    def test(self) -> Dataset | None:
+        """The test rows; None rather than a dataset with no rows."""
+        test = self.source.test
+        return test if test and test.n_rows else None
 
-    def variant(self, **given: Any) -> "Lab":
-        """The same rows with the dataset's default settings, except for those given."""
-        return Lab(self.request, self.source, self.source.example.settings(self.data, given))
+    @property
+    def n_all_rows(self) -> int:
+        return self.data.n_rows + (self.test.n_rows if self.test else 0)
+
+    @cached_property
+    def resolved_settings(self) -> ResolvedSettings:
+        return self.source.link_settings(self.settings)
+
+    @property
+    def capabilities(self) -> Capabilities:
+        if self.source.imported:
+            # A link to a stored model cannot name other settings or rows.
+            return replace(self.source.imported.capabilities, can_retrain=False)
+        return capabilities_of(self.settings)
+
+    def variant(self, **given: Any) -> "ModelRequest":
+        """Another model, trained on the same rows with their defaults but for those given."""
+        source = replace(self.source, imported=None) if self.source.imported else self.source
+        return ModelRequest(self.request, source, source.resolve(given))
 
     def model(self) -> Model:
         """Trains if it must, so call it only inside the work given to `answer`."""
@@ -73,31 +93,37 @@ class Lab:
         held = self._cache.trees_held(self.source, self.settings)
         if self.source.imported or held >= self.settings.n_trees:
             return Cost()
-        kept = held if self.settings.method == "forest" else 0
+        kept = held if self.capabilities.can_grow_further else 0
         rest = replace(self.settings, n_trees=self.settings.n_trees - kept)
         return Cost(
-            cost.training_seconds(self.data, rest),
-            1.5 * cost.model_bytes(self.data, self.settings),
-            "n_trees, max_depth or max_features, or raise min_samples_leaf",
+            seconds=cost.training_seconds(self.data, rest),
+            bytes=1.5 * cost.model_bytes(self.data, self.settings),
+            lower=("n_trees", "max_depth", "max_features"),
+            otherwise="raise min_samples_leaf",
         )
 
-    def walking_cost(self, n_rows: int) -> Cost:
+    def predicting_cost(self, n_rows: int) -> Cost:
         """By the trees' real depths once they are known, since a few can be very deep."""
         if held := self.source.imported or self._cache.held(self.source, self.settings):
             return Cost(held.walking_seconds(n_rows, self.settings))
         return Cost(cost.walking_seconds(self.data, self.settings, n_rows))
 
-    def map_cost(self, grid: Grid, n_planes: int | None = None) -> Cost:
-        """Painting every tree, and handling each cell of each plane a few times."""
-        cells = len(grid.x) * len(grid.y) * (n_planes or self.data.n_classes or 1)
-        nodes = cost.model_bytes(self.data, self.settings) / cost.NODE_BYTES
-        return Cost(1e-8 * (cells + nodes), 40 * cells, "resolution")
-
     def point(self, query: PointQuery) -> Floats:
         """The query point, coded."""
         if query.point is None:
             return self.source.point
-        return parse_point(self.data.features, query.point)
+        n_given, n_features = len(query.point), self.data.n_features
+        if not self.source.n_own_features <= n_given <= n_features:
+            raise ForestError(
+                f"point needs {n_features} values, one for each feature, not {n_given}. "
+                "Repeat the parameter, as in point=5&point=5.",
+                "point",
+            )
+        row = self.source.point.copy()
+        values = [text or None for text in query.point]
+        row[:n_given] = encode_point(self.data.features[:n_given], values)
+        refuse_nan_text(self.data.features, [values], row[None, :n_given], "point")
+        return row
 
     def grid(self, query: MapQuery, resolution: int | None = None) -> Grid:
         usual_x, usual_y = self.source.example.axes
@@ -108,14 +134,19 @@ class Lab:
             y_feature = usual_x if x_feature == usual_y else usual_y
         ranges = dict(enumerate(self.source.ranges))
         return make_grid(
-            self.data, resolution or query.resolution, x_feature, y_feature, self.point(query),
-            ranges.get(x_feature), None if y_feature is None else ranges.get(y_feature),
-        )  # fmt: skip
+            self.data,
+            resolution=resolution or query.resolution,
+            x_feature=x_feature,
+            y_feature=y_feature,
+            point=self.point(query),
+            x_range=ranges.get(x_feature),
+            y_range=None if y_feature is None else ranges.get(y_feature),
+        )
 
     async def answer(
         self, build: Callable[[], Any], extra: Cost | None = None, trains: bool = True
     ) -> Response:
-        """Reply with what `build` gives. `extra` is its cost beyond training this lab's model."""
+        """Reply with what `build` gives. `extra` is its cost beyond training the model."""
         total = (self.training_cost() if trains else Cost()) + (extra or Cost())
         return await answer(self.request, build, total, self.source.uploaded)
 
@@ -131,50 +162,49 @@ async def answer(
     headers = caching_headers(request, private)
     if is_unchanged(request, headers):
         return Response(status_code=304, headers=headers)
-    workers = host_of(request).jobs
-    return await workers.run(request, cost, lambda: render(request, build(), headers))
+    return await host_of(request).jobs.run(request, cost, lambda: respond(build(), headers))
 
 
-async def open_lab(request: Request, query: StrictQuery) -> Lab:
+async def resolve_request(request: Request, query: StrictQuery) -> ModelRequest:
     given = given_settings(query)
     source = await open_source(request, given)
-    chosen = {name: value for name, value in given.items() if name not in DATA_SETTINGS}
-    if source.imported:
-        n_trees = chosen.get("n_trees", source.imported.settings.n_trees)
-        return Lab(request, source, source.imported.first(n_trees).settings)
-    return Lab(request, source, source.example.settings(source.train, chosen))
+    return ModelRequest(request, source, source.resolve(given))
 
 
 async def open_source(request: Request, given: Mapping[str, Any]) -> Source:
     """The rows named by the data settings in `given`."""
     given = given if "model" in given else {"dataset": "robot", **given}
-    check_data_settings(given)
+    check_data_settings(given, published_datasets(request))
     if "model" in given:
-        return await _open_upload(request, "models", given["model"])
+        return await _open_stored(request, "models", given["model"])
     if given["dataset"] in EXAMPLES:
         key = repr([given.get(name) for name in ("dataset", *RECIPE_SETTINGS)])
         size = Cost(2e-6 * given.get("n_rows", 0))
         source = await _load(request, key, size, partial(builtin_source, given))
     else:
-        source = await _open_upload(request, "datasets", given["dataset"])
+        source = await _open_stored(request, "datasets", given["dataset"])
     if not (given.get("edits") or given.get("add_column")):
         return source
     key = repr([source.key, given.get("edits"), given.get("add_column")])
-    size = Cost(3e-7 * source.train.X.size, 2 * source.nbytes, "add_column")
-    return await _load(request, key, size, partial(altered, source, given))
+    size = Cost(3e-7 * source.train.X.size, 2 * source.nbytes, ("add_column",))
+    return await _load(request, key, size, partial(edited, source, given))
 
 
-async def _open_upload(request: Request, kind: Kind, id: str) -> Source:
+def published_datasets(request: Request) -> list[str]:
+    return [name for name, kind in host_of(request).published.items() if kind == "datasets"]
+
+
+async def _open_stored(request: Request, kind: Kind, id: str) -> Source:
     # The store is asked every time, so that a deletion on any server holds on this one.
-    store = host_of(request).store
-    if not await host_of(request).jobs.wait_for(lambda: store.exists(kind, id)):
+    host = host_of(request)
+    if not await host.jobs.wait_for(lambda: host.store.exists(kind, id)):
         raise not_found(kind)
-    return await _load(request, f"{kind}/{id}", LOADING, partial(stored_source, store, kind, id))
+    load = partial(stored_source, host.store, kind, id, published=id in host.published)
+    return await _load(request, f"{kind}/{id}", LOADING, load)
 
 
 async def _load(request: Request, key: str, cost: Cost, load: Callable[[], Source]) -> Source:
-    cache = host_of(request).cache
-    workers = host_of(request).jobs
+    cache, jobs = host_of(request).cache, host_of(request).jobs
 
     def prepared() -> Source:
         source = load()
@@ -185,4 +215,4 @@ async def _load(request: Request, key: str, cost: Cost, load: Callable[[], Sourc
         return source
 
     found = cache.source(key)
-    return found or await workers.run(request, cost, partial(cache.load_source, key, prepared))
+    return found or await jobs.run(request, cost, partial(cache.load_source, key, prepared))

@@ -1,14 +1,14 @@
 """Query parameters that several routes share."""
 
-import math
 from collections.abc import Sequence
 
+import numpy as np
 from pydantic import Field
 
 from forest_core.arrays import Floats
 from forest_core.data.dataset import Feature
-from forest_core.data.encoding import encode_rows
 from forest_core.errors import ForestError
+from forestlab.api.base.fields import Value
 from forestlab.api.base.link_settings import SettingsQuery
 
 MOST_RESOLUTION = 500
@@ -18,8 +18,7 @@ class PointQuery(SettingsQuery):
     point: list[str] | None = Field(
         None,
         description="One value per feature, in order: a number, a category's name, or empty for a "
-        "missing value. An unknown category counts as missing. The default is the dataset's.",
-        examples=[["5", "5"]],
+        "missing value. Added columns may be left off the end. The default is the dataset's.",
     )
 
 
@@ -29,28 +28,19 @@ class MapQuery(PointQuery):
     resolution: int = Field(200, ge=2, le=MOST_RESOLUTION, description="Cells along each axis.")
 
 
-def parse_point(features: Sequence[Feature], texts: Sequence[str]) -> Floats:
-    """The coded row for the values of `point` in a link."""
-    if len(texts) != len(features):
-        raise ForestError(
-            f"point needs {len(features)} values, one for each feature, not {len(texts)}. "
-            "Repeat the parameter, as in point=5&point=5.",
-            "point",
-        )
-    values = [_parse_value(feature, text) for feature, text in zip(features, texts, strict=True)]
-    row: Floats = encode_rows(features, [values], "point")[0]
-    return row
+def refuse_nan_text(
+    features: Sequence[Feature], points: Sequence[Sequence[Value]], rows: Floats, field: str
+) -> None:
+    """Python reads "nan" as a missing number. Here it is the sign of a fault in the caller."""
+    is_number = [feature.categories is None for feature in features[: rows.shape[1]]]
+    for row, column in np.argwhere(np.isnan(rows) & is_number).tolist():
+        if text := points[row][column]:
+            raise ForestError(
+                f"{field}: {features[column].name} must be a number, not {text!r:.40}.", field
+            )
 
 
-def _parse_value(feature: Feature, text: str) -> float | str | None:
-    if not text or feature.categories is not None:
-        return text or None
-    try:
-        if math.isfinite(number := float(text)):
-            return number
-    except ValueError:
-        pass
-    raise ForestError(
-        f"point: {feature.name} must be a finite number, or empty if missing, not {text!r:.40}.",
-        "point",
-    )
+def check_range(name: str, number: int, most: int) -> None:
+    """For a parameter that counts from 1, and whose limit is known only with the model."""
+    if number > most:
+        raise ForestError(f"{name} must be from 1 to {most:,}, not {number}.", name)

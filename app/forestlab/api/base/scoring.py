@@ -1,27 +1,30 @@
-"""The rows that a lab's model is scored on, and what scoring them costs."""
+"""What the routes that score a model say about their scores."""
 
-from forest_core import cost
-from forest_core.analysis.runs import CELLS_PER_RUN
-from forest_core.analysis.tally import SECONDS_PER_CELL
+from typing import Annotated, Literal
+
 from forest_core.data.dataset import Dataset
-from forestlab.api.base.host import Cost
-from forestlab.api.base.model_request import Lab
+from forestlab.api.base.fields import about
+
+# With fewer rows than this, one of them moves an accuracy by over three points.
+FEWEST_ROWS = 30
+GROUPS_CAUTION = (
+    "Out-of-bag scores are too optimistic here: a tree that left a row out may still have seen "
+    "other rows of its group."
+)
+
+Score = Annotated[float | None, about("Null where it is undefined.", 0.8)]
+RowsUsed = Annotated[
+    Literal["test", "oob"], about("The test rows or, without any, the out-of-bag rows.", "test")
+]
+Unscored = Annotated[int, about("Training rows that every tree drew, which are left out.", 0)]
 
 
-def rows_for_testing(lab: Lab) -> Dataset | None:
-    """None rather than a dataset with no rows."""
-    test = lab.source.test
-    return test if test and test.n_rows else None
-
-
-def count_all_rows(lab: Lab) -> int:
-    return lab.data.n_rows + (lab.source.test.n_rows if lab.source.test else 0)
-
-
-def scoring_cost(lab: Lab, n_rows: int) -> Cost:
-    """Sending rows down every tree, a run of trees at a time, and keeping up to three tallies."""
-    per_round = n_rows * cost.trees_per_round(lab.data, lab.settings)
-    cells = per_round * lab.settings.n_trees
-    held = 16 * min(cells, max(CELLS_PER_RUN, per_round))
-    held += n_rows * (200 + 24 * lab.data.n_features + 32 * lab.data.n_classes)
-    return lab.walking_cost(n_rows) + Cost(3 * SECONDS_PER_CELL * cells + 3e-7 * n_rows, held)
+def cautions(data: Dataset, out_of_bag: bool) -> list[str]:
+    """About a score that rests on these rows."""
+    notes = []
+    if data.n_rows < FEWEST_ROWS:
+        kind = "An out-of-bag score" if out_of_bag else "A score"
+        notes.append(f"{kind} on {data.n_rows} rows says little about the model.")
+    if out_of_bag and data.groups is not None:
+        notes.append(GROUPS_CAUTION)
+    return notes

@@ -1,6 +1,6 @@
 """The rows that a request is about, and how to show them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -8,15 +8,18 @@ from typing import Any
 import numpy as np
 
 from forest_core.arrays import Floats
+from forest_core.context import Context
+from forest_core.data.added_columns import add_columns
 from forest_core.data.dataset import Dataset
-from forest_core.data.edits import add_columns, apply_edits
+from forest_core.data.edits import apply_edits
 from forest_core.errors import ForestError
 from forest_core.examples import EXAMPLES, Example
-from forest_core.io.context import Context
 from forest_core.io.reading import read_model
 from forest_core.maps import Range
+from forest_core.methods import methods_for, settings_in_force
 from forest_core.model import Model
-from forestlab.api.base.link_settings import RECIPE_SETTINGS
+from forest_core.settings import Settings
+from forestlab.api.base.link_settings import DATA_SETTINGS, RECIPE_SETTINGS
 from forestlab.api.base.store import Kind, Store, is_upload_id, unreadable
 from forestlab.api.base.stored_dataset import load_dataset
 from forestlab.errors import ApiError
@@ -43,12 +46,17 @@ class Source:
 
     @property
     def nbytes(self) -> int:
-        """Training rows are held three times over: as values, as levels and as distinct values."""
+        """Training rows are held three times over: as values, as ranks and as distinct values."""
         rows = 3 * self.train.X.nbytes + (self.test.X.nbytes if self.test else 0)
         if self.imported is None:
             return rows
         samples = self.imported.samples
         return rows + 2 * self.imported.trees.nbytes + (0 if samples is None else samples.nbytes)
+
+    @property
+    def n_own_features(self) -> int:
+        """Without the added columns, which come last."""
+        return self.train.n_features - len(self.settings.get("add_column", ()))
 
     @cached_property
     def ranges(self) -> list[Range]:
@@ -57,12 +65,11 @@ class Source:
         if self.imported and self.imported.context.ranges:
             kept = zip(self.train.features, ranges, self.imported.context.ranges, strict=True)
             return [own if feature.categories else saved for feature, own, saved in kept]
-        n_original = self.train.n_features - len(self.settings.get("add_column", ()))
         if self.unedited is not None:
-            ranges[:n_original] = self.unedited.ranges
+            ranges[: self.n_own_features] = self.unedited.ranges
         elif self.example.span is not None:
             low, high = self.example.span
-            for feature, values in enumerate(self.train.X.T[:n_original]):
+            for feature, values in enumerate(self.train.X.T[: self.n_own_features]):
                 if low <= values.min(initial=low) and values.max(initial=high) <= high:
                     ranges[feature] = (low, high)
         return ranges
@@ -76,6 +83,24 @@ class Source:
         point[: len(chosen)] = chosen
         return point
 
+    @property
+    def methods(self) -> list[str]:
+        return [self.imported.settings.method] if self.imported else methods_for(self.train)
+
+    def resolve(self, given: Mapping[str, Any]) -> Settings:
+        """The model settings in `given`, checked, with this source's defaults for the rest."""
+        if self.imported:
+            n_trees = given.get("n_trees", self.imported.settings.n_trees)
+            return self.imported.first(n_trees).settings
+        chosen = {name: value for name, value in given.items() if name not in DATA_SETTINGS}
+        return self.example.settings(self.train, chosen)
+
+    def link_settings(self, settings: Settings) -> dict[str, Any]:
+        """What a link says in order to name exactly this model."""
+        if self.imported:
+            return {**self.settings, "n_trees": settings.n_trees}
+        return {**self.settings, **settings_in_force(self.train, settings)}
+
 
 def builtin_source(given: Mapping[str, Any]) -> Source:
     """A built-in dataset, before any edits or added columns."""
@@ -87,12 +112,12 @@ def builtin_source(given: Mapping[str, Any]) -> Source:
     return Source(example, *example.load(), settings)
 
 
-def stored_source(store: Store, kind: Kind, id: str) -> Source:
+def stored_source(store: Store, kind: Kind, id: str, published: bool = False) -> Source:
     if kind == "datasets":
-        return uploaded_source(store, id)
+        return _table_source(store, id, published)
     payload = store.get(kind, id)
     try:
-        return model_source(read_model(payload), id)
+        return replace(model_source(read_model(payload), id), uploaded=not published)
     except ForestError as error:
         if isinstance(error, ApiError):  # the client has gone
             raise
@@ -103,9 +128,15 @@ def model_source(model: Model, id: str) -> Source:
     context = model.context
     rows = model.data, context.test
     example = Example(
-        id, context.title, context.description, lambda: rows, context.credit,
-        model.settings.method, point=context.point, axes=context.axes,
-    )  # fmt: skip
+        id=id,
+        title=context.title,
+        description=context.description,
+        load=lambda: rows,
+        credit=context.credit,
+        method=model.settings.method,
+        point=context.point,
+        axes=context.axes,
+    )
     return Source(example, *rows, {"model": id}, context.notes, uploaded=True, imported=model)
 
 
@@ -113,23 +144,29 @@ def source_context(source: Source) -> Context:
     """What a saved model needs in order to open as this source does."""
     example = source.example
     return Context(
-        example.title, example.description, example.credit, source.notes, source.test,
-        tuple(source.point.tolist()), example.axes, tuple(source.ranges),
-    )  # fmt: skip
+        title=example.title,
+        description=example.description,
+        credit=example.credit,
+        notes=source.notes,
+        test=source.test,
+        point=tuple(source.point.tolist()),
+        axes=example.axes,
+        ranges=tuple(source.ranges),
+    )
 
 
-def uploaded_source(store: Store, id: str) -> Source:
+def _table_source(store: Store, id: str, published: bool) -> Source:
     stored = load_dataset(store, id)
     rows = stored.train, stored.test
     example = Example(
-        id,
-        stored.title,
-        "Uploaded data. Anyone with this link can see it.",
-        lambda: rows,
+        id=id,
+        title=stored.title,
+        description="" if published else "Uploaded data.",
+        load=lambda: rows,
         seed=0,
         axes=_first_axes(stored.train),
     )
-    return Source(example, *rows, {"dataset": id}, stored.notes, uploaded=True)
+    return Source(example, *rows, {"dataset": id}, stored.notes, uploaded=not published)
 
 
 def _first_axes(data: Dataset) -> tuple[int, int]:
@@ -141,7 +178,7 @@ def _first_axes(data: Dataset) -> tuple[int, int]:
     return first, second
 
 
-def altered(source: Source, given: Mapping[str, Any]) -> Source:
+def edited(source: Source, given: Mapping[str, Any]) -> Source:
     """With the drawn points and added columns that a request names."""
     changes = {name: given[name] for name in ("edits", "add_column") if given.get(name)}
     train, test = source.train, source.test
@@ -159,18 +196,19 @@ def require_rows(data: Dataset) -> None:
         raise ForestError("This dataset has no rows yet. Draw some points with edits.", "edits")
 
 
-def check_data_settings(given: Mapping[str, Any]) -> None:
+def check_data_settings(given: Mapping[str, Any], published: Collection[str]) -> None:
     """Refuse an unknown dataset, and settings that the named one has no use for."""
     if "model" in given:
         stray = [name for name in given if name not in ("model", "n_trees")]
         problem = "does not apply to an imported model: it has its own data and settings"
     else:
-        example = EXAMPLES.get(given["dataset"])
-        if example is None and not is_upload_id(given["dataset"]):
+        name, listed = given["dataset"], [*published, *EXAMPLES]
+        example = EXAMPLES.get(name)
+        if name not in listed and not is_upload_id(name):
             raise ApiError(
                 404,
-                f"There is no dataset {given['dataset']!r:.60}. "
-                f"Use an upload's ID, or one of: {', '.join(EXAMPLES)}.",
+                f"There is no dataset {name!r:.60}. "
+                f"Use an upload's ID, or one of: {', '.join(listed)}.",
                 "dataset",
             )
         stray = [] if example and example.recipe else [n for n in RECIPE_SETTINGS if n in given]

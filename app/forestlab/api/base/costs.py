@@ -1,0 +1,36 @@
+"""Estimates of the kinds of work that routes do, which lean high. A route adds up its own."""
+
+from forest_core import cost
+from forest_core.analysis.staged import CELLS_PER_RUN, SECONDS_PER_CELL
+from forest_core.maps import Grid
+from forestlab.api.base.host import Cost
+from forestlab.api.base.model_request import ModelRequest
+from forestlab.api.base.packing import CELLS_PER_BAND
+
+
+def array_cost(n_cells: float, *lower: str) -> Cost:
+    """A few numpy passes over an array. `lower` names the parameters that make it smaller."""
+    return Cost(3e-8 * n_cells, 32 * n_cells, lower or ("n_trees",))
+
+
+def listing_cost(n_values: float, *lower: str) -> Cost:
+    """Making Python objects of values, and writing them as JSON."""
+    return Cost(4e-7 * n_values, 120 * n_values, lower or ("n_trees",))
+
+
+def scoring_cost(asked: ModelRequest, n_rows: int) -> Cost:
+    """Predicting rows, a batch of trees at a time, with up to three sets of staged scores."""
+    per_round = n_rows * cost.trees_per_round(asked.data, asked.settings)
+    cells = per_round * asked.settings.n_trees
+    held = 16 * min(cells, max(CELLS_PER_RUN, per_round))
+    held += n_rows * (200 + 24 * asked.data.n_features + 32 * asked.data.n_classes)
+    return asked.predicting_cost(n_rows) + Cost(3 * SECONDS_PER_CELL * cells + 3e-7 * n_rows, held)
+
+
+def map_cost(asked: ModelRequest, grid: Grid, n_maps: int = 1) -> Cost:
+    """Painting every tree, and packing the result."""
+    cells = len(grid.x) * len(grid.y)
+    values = cells * (asked.data.n_classes or 1)
+    nodes = cost.model_bytes(asked.data, asked.settings) / cost.NODE_BYTES
+    held = 40 * min(values, CELLS_PER_BAND) + 16 * cells * n_maps
+    return Cost(1e-8 * (values + nodes) * n_maps, held * bool(n_maps), ("resolution",))

@@ -83,3 +83,32 @@ def test_one_feature_among_hundreds_is_found(client):
     reply = client.get("importance", params=given).json()
     assert np.argmax(reply["impurity"]) == np.argmax(reply["permutation"]) == 321
     assert client.get("importance/roots", params=given).json()["shares"][-1][321] == 1
+
+
+@pytest.mark.parametrize(
+    ("given", "scored_on"),
+    [
+        ({"dataset": "penguins"}, "oob"),
+        ({"dataset": "penguins", "bootstrap": False}, "test"),
+        ({"dataset": "penguins", "method": "adaboost"}, "test"),
+        ({"dataset": "xor"}, "test"),
+    ],
+)
+def test_out_of_bag_rows_stand_in_for_a_small_test_set(get, given, scored_on):
+    reply = get("importance", **given, n_trees=10)
+    assert reply["scored_on"] == scored_on
+    assert reply == get("importance", **given, n_trees=10, scored_on=scored_on)
+
+
+def test_a_small_test_set_is_kept_where_groups_leak_into_out_of_bag_rows(client):
+    lines = [f"{row * 7 % 11 / 4},site {row // 5},{'ab'[row // 5 % 2]}" for row in range(100)]
+    table = {"file": ("sites.csv", "\n".join(["x,site,label", *lines]))}
+    id = client.post("datasets", files=table, data={"group": "site"}).json()["id"]
+    assert client.get("importance", params={"dataset": id}).json()["scored_on"] == "test"
+
+
+@pytest.mark.parametrize("method", ["tree", "gradient_boosting"])
+def test_a_copy_that_no_split_uses_is_not_said_to_stand_in(get, method):
+    reply = get("importance", dataset="linear", method=method, add_column="copy")
+    assert reply["n_splits"][-1] == 0
+    assert "No split uses its copy" in reply["captions"]["added"]

@@ -1,11 +1,13 @@
 """Estimates of the kinds of work that routes do, which lean high. A route adds up its own."""
 
+from dataclasses import replace
+
 from forest_core import cost
 from forest_core.analysis.staged import CELLS_PER_RUN, SECONDS_PER_CELL
 from forest_core.maps import Grid
+from forestlab.api.base.grid import has_two_category_axes
 from forestlab.api.base.host import Cost
 from forestlab.api.base.model_request import ModelRequest
-from forestlab.api.base.packing import CELLS_PER_BAND
 
 
 def array_cost(n_cells: float, *lower: str) -> Cost:
@@ -29,8 +31,11 @@ def scoring_cost(asked: ModelRequest, n_rows: int) -> Cost:
 
 def map_cost(asked: ModelRequest, grid: Grid, n_maps: int = 1) -> Cost:
     """Painting every tree, and packing the result."""
-    cells = len(grid.x) * len(grid.y)
-    values = cells * (asked.data.n_classes or 1)
-    nodes = cost.model_bytes(asked.data, asked.settings) / cost.NODE_BYTES
-    held = 40 * min(values, CELLS_PER_BAND) + 16 * cells * n_maps
-    return Cost(1e-8 * (values + nodes) * n_maps, held * bool(n_maps), ("resolution",))
+    cells = len(grid.x) * len(grid.y) * (asked.data.n_classes or 1) * n_maps
+    nodes = cost.model_bytes(asked.data, asked.settings) / cost.NODE_BYTES * n_maps
+    painting = Cost(1e-8 * (cells + nodes), 40 * cells, ("resolution",))
+    if not has_two_category_axes(asked.data, grid):
+        return painting
+    # Leaves are then scattered cells rather than rectangles, so each cell is as slow as a row.
+    seconds = asked.predicting_cost(len(grid.x) * len(grid.y) * n_maps).seconds
+    return replace(painting, seconds=painting.seconds + seconds)

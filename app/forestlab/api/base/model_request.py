@@ -14,11 +14,12 @@ from forest_core.data.dataset import Dataset
 from forest_core.data.encoding import encode_point
 from forest_core.errors import ForestError
 from forest_core.examples import EXAMPLES
-from forest_core.maps import Grid, make_grid
+from forest_core.maps import Grid
 from forest_core.methods import capabilities_of
 from forest_core.model import Model
 from forest_core.settings import Settings
 from forestlab.api.base.cache import Cache, prepare
+from forestlab.api.base.grid import choose_grid
 from forestlab.api.base.host import Cost, host_of
 from forestlab.api.base.link_settings import (
     RECIPE_SETTINGS,
@@ -126,22 +127,7 @@ class ModelRequest:
         return row
 
     def grid(self, query: MapQuery, resolution: int | None = None) -> Grid:
-        usual_x, usual_y = self.source.example.axes
-        x_feature, y_feature = query.x_feature, query.y_feature
-        if x_feature is None:
-            x_feature = usual_y if y_feature == usual_x and self.data.n_features > 1 else usual_x
-        if y_feature is None and self.data.n_features > 1:
-            y_feature = usual_x if x_feature == usual_y else usual_y
-        ranges = dict(enumerate(self.source.ranges))
-        return make_grid(
-            self.data,
-            resolution=resolution or query.resolution,
-            x_feature=x_feature,
-            y_feature=y_feature,
-            point=self.point(query),
-            x_range=ranges.get(x_feature),
-            y_range=None if y_feature is None else ranges.get(y_feature),
-        )
+        return choose_grid(self.source, query, self.point(query), resolution or query.resolution)
 
     async def answer(
         self, build: Callable[[], Any], extra: Cost | None = None, trains: bool = True

@@ -1,7 +1,6 @@
 """Maps packed small for the page."""
 
 from base64 import b64encode
-from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -14,8 +13,6 @@ from forest_core.model import Model
 from forestlab.api.base.fields import Numbers, about
 
 FINEST_LEVEL = 2**16 - 1
-# A map has a plane for each class until it is packed, so a large one is painted in bands of rows.
-CELLS_PER_BAND = 2**22
 
 
 class Plane(TypedDict):
@@ -35,7 +32,12 @@ class Planes(TypedDict):
 
 
 class Axes(TypedDict):
-    x: Annotated[Numbers, about("Ascending. Positions on a category's axis.", [0, 10])]
+    x: Annotated[
+        Numbers,
+        about(
+            "Ascending. Positions of categories: all, or a sample if both axes have many.", [0, 10]
+        ),
+    ]
     y: Annotated[Numbers, about("[0] when there is a single feature.", [0, 10])]
     x_feature: int
     y_feature: int | None
@@ -69,21 +71,17 @@ def pack_number_map(values: Floats, grid: Grid) -> PackedMap:
 def pack_map(model: Model, grid: Grid, tree: int | None = None) -> PackedMap:
     if not (model.trees_vote if tree else model.data.classes):
         return pack_number_map(paint_model(model, grid, tree).values[0], grid)
-    counts_votes = model.combine == "vote" and tree is None
-    is_one_vote = tree is not None and model.combine != "shares"
-    finest = model.n_trees if counts_votes else 1 if is_one_vote else FINEST_LEVEL
-    winners, levels = [], []
-    for band in _bands(model, grid):
-        if counts_votes:
-            values = paint_totals(model, band).astype(np.min_scalar_type(model.n_trees))
-            levels.append(values.max(axis=0))
-        else:
-            values = paint_model(model, band, tree).values
-            levels.append(np.rint(values.max(axis=0) * finest))
-        winners.append(model.decide(values, axis=0))
+    if model.combine == "vote" and tree is None:
+        finest = model.n_trees
+        values = paint_totals(model, grid).astype(np.min_scalar_type(finest))
+        levels = values.max(axis=0)
+    else:
+        finest = 1 if tree and model.combine != "shares" else FINEST_LEVEL
+        values = paint_model(model, grid, tree).values
+        levels = np.rint(values.max(axis=0) * finest)
     return PackedMap(
-        winner=_pack_plane(np.vstack(winners), model.data.n_classes - 1),
-        level=_pack_plane(np.vstack(levels), finest),
+        winner=_pack_plane(model.decide(values, axis=0), len(values) - 1),
+        level=_pack_plane(levels, finest),
         offset=0.0,
         step=1 / finest,
         **describe_axes(grid),
@@ -107,18 +105,9 @@ def pack_disagreement(model: Model, grid: Grid) -> Plane | None:
     """1 where counting votes and averaging leaf shares decide differently."""
     if model.combine not in ("vote", "shares"):
         return None
-
-    def decisions(each: Model) -> NDArray[Any]:
-        painted = (paint_model(each, band).values for band in _bands(each, grid))
-        return np.vstack([each.decide(values, axis=0) for values in painted])
-
-    differs = decisions(model.with_voting("hard")) != decisions(model.with_voting("soft"))
-    return _pack_plane(differs, 1)
-
-
-def _bands(model: Model, grid: Grid) -> Iterator[Grid]:
-    n_bands = 1 + len(grid.x) * len(grid.y) * model.data.n_classes // CELLS_PER_BAND
-    return (grid._replace(y=y) for y in np.array_split(grid.y, n_bands))
+    hard, soft = model.with_voting("hard"), model.with_voting("soft")
+    decisions = [each.decide(paint_model(each, grid).values, axis=0) for each in (hard, soft)]
+    return _pack_plane(decisions[0] != decisions[1], 1)
 
 
 def _pack_plane(values: NDArray[Any], largest: int) -> Plane:

@@ -99,16 +99,18 @@ def _value_type(setting: Setting, no_limit: Any) -> Any:
     if setting.minimum is not None:
         kind = Annotated[kind, Field(ge=setting.minimum, le=setting.maximum)]
     if setting.kind == "list":
-        kind = Annotated[list[kind], Field(max_length=MOST_ADDED_COLUMNS)]
+        kind = list[kind]
     return kind | no_limit if setting.unlimited else kind
 
 
+def _parameter(setting: Setting) -> Any:
+    most = MOST_ADDED_COLUMNS if setting.kind == "list" else None
+    kind = _value_type(setting, Literal["none"])
+    return kind | None, Field(None, description=setting.help, max_length=most)
+
+
 def _query(title: str, *names: str) -> Any:
-    parameters: dict[str, Any] = {
-        name: (_value_type(setting, Literal["none"]) | None, Field(None, description=setting.help))
-        for name, setting in SETTINGS.items()
-        if name in names
-    }
+    parameters = {name: _parameter(SETTINGS[name]) for name in names}
     return create_model(title, __base__=StrictQuery, **parameters)
 
 

@@ -35,7 +35,8 @@ class Axes(TypedDict):
     x: Annotated[
         Numbers,
         about(
-            "Ascending. Positions of categories: all, or a sample if both axes have many.", [0, 10]
+            "Ascending. Positions on an axis of categories, sampled if both axes have many.",
+            [0, 10],
         ),
     ]
     y: Annotated[Numbers, about("[0] when there is a single feature.", [0, 10])]

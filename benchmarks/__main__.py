@@ -7,9 +7,18 @@ import math
 from benchmarks.harness import THREADS, Result
 
 BENCHMARKS = (
-    "training", "boosting", "accuracy", "importance", "imported", "upload", "browser", "load",
-    "fairness", "views", "growth",
-)  # fmt: skip
+    "training",
+    "boosting",
+    "accuracy",
+    "importance",
+    "imported",
+    "upload",
+    "browser",
+    "load",
+    "fairness",
+    "views",
+    "growth",
+)
 ON_REQUEST = ("soak",)
 
 

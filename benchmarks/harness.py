@@ -80,8 +80,10 @@ def serving(
         started = time.perf_counter()
         with subprocess.Popen(
             [sys.executable, *command, "--port", str(port)],
-            env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
-        ) as process:  # fmt: skip
+            env=environment,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        ) as process:
             try:
                 _wait_until_up(url, process)
                 yield Server(url, process.pid, time.perf_counter() - started)
@@ -107,7 +109,10 @@ def upload(server: Server, X: Floats, y: Floats, **choices: str) -> str:
     file, header = io.BytesIO(), ",".join([*(f"x{column}" for column in range(X.shape[1])), "y"])
     np.savetxt(file, np.column_stack([X, y]), "%.5g", ",", header=header, comments="")
     reply = httpx.post(
-        f"{server.url}/api/v1/datasets", files={"file": ("rows.csv", file.getvalue())},
-        data=choices, timeout=120, trust_env=False,
-    )  # fmt: skip
+        f"{server.url}/api/v1/datasets",
+        files={"file": ("rows.csv", file.getvalue())},
+        data=choices,
+        timeout=120,
+        trust_env=False,
+    )
     return str(reply.raise_for_status().json()["id"])

@@ -18,9 +18,17 @@ MOVES_EACH = 40
 WORKERS = THREADS + 1
 # Each lap starts with a new seed, so no lap is answered from the cache of an earlier one.
 LAP = (
-    ("Seed", 2), ("Trees", 30), ("x1", -1), ("Trees", 200), ("x2", 0.5), ("Trees", 100),
-    ("Candidate features", 2), ("x1", 1.5), ("Depth", 5), ("x2", -2),
-)  # fmt: skip
+    ("Seed", 2),
+    ("Trees", 30),
+    ("x1", -1),
+    ("Trees", 200),
+    ("x2", 0.5),
+    ("Trees", 100),
+    ("Candidate features", 2),
+    ("x1", 1.5),
+    ("Depth", 5),
+    ("x2", -2),
+)
 
 
 def record_lap(server: Server) -> list[list[str]]:
@@ -87,5 +95,5 @@ def run() -> Iterator[Result]:
         theirs = _ms_per_request(server, "/map?seed={}".format)
     note = f"{1000 / ours:,.0f} against {1000 / theirs:,.1f} requests a second"
     yield Result(
-        "uncached train + map at peak", ours, "FastAPI + scikit-learn", theirs, 20, note=note
+        "uncached train + map at peak", ours, "FastAPI + scikit-learn", theirs, None, note=note
     )

@@ -96,7 +96,7 @@ def test_the_request_log_holds_no_id_or_value(client, caplog):
         client.get("/datasets/" + "ab" * 16)
         client.get("/predict?point=1.2345&point=5")
     lines = [r.getMessage() for r in caplog.records if r.name == "forestlab.requests"]
-    assert [line.split()[:3] for line in lines] == [
+    assert [line.replace("/api/v1", "").split()[:3] for line in lines] == [
         ["GET", "/datasets/{id}", "404"],
         ["GET", "/predict", "200"],
     ]

@@ -42,7 +42,7 @@ class Compression:
             messages.append(message)
 
         await self._compressed(scope, receive, collect)
-        return messages[0], b"".join(message["body"] for message in messages[1:])
+        return messages[0], b"".join(message.get("body", b"") for message in messages[1:])
 
     async def _in_slices(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_slices(message: Message) -> None:

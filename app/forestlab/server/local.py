@@ -45,7 +45,10 @@ class LocalLab:
 
     def run(self) -> None:
         app = create_app(self._config)
-        options = uvicorn.Config(app, log_config=None, ws="none", timeout_graceful_shutdown=1)
+        # uvloop, on a background thread, would crash the interpreter as it exits.
+        options = uvicorn.Config(
+            app, loop="asyncio", log_config=None, ws="none", timeout_graceful_shutdown=1
+        )
         uvicorn.Server(options).run([self._socket])
 
 

@@ -38,16 +38,12 @@ type ReplyTo<W extends Wanted> = NonNullable<W["reply"]>;
 type Part = NonNullable<NonNullable<Operation<"frame">["parameters"]["query"]>["part"]>[number];
 type PartOf<P extends Part> = NonNullable<Reply<"frame">[P]>;
 /** On the page, every class has a name. */
-type Dataset = Omit<PartOf<"dataset">, "classes" | "defaults"> & {
-  classes: string[] | null;
-  defaults: Record<string, any> & { point: Value[] };
-};
+type Dataset = Omit<PartOf<"dataset">, "classes"> & { classes: string[] | null };
 /** A part that no panel needs, or that is out of date, is absent. The dataset is always there. */
-type Snapshot = Omit<Reply<"frame">, "dataset" | "settings"> & {
-  dataset: Dataset;
-  settings: Record<string, any>;
-};
+type Snapshot = Omit<Reply<"frame">, "dataset"> & { dataset: Dataset };
 
+/** Only a number has bounds, and only a number's control reads them. */
+type Setting = Reply<"settings">[number] & { minimum: number; maximum: number };
 type Feature = Dataset["features"][number];
 type Row = Dataset["rows"][number];
 type PackedMap = PartOf<"map">;

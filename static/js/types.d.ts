@@ -10,25 +10,6 @@ type Rgb = [number, number, number];
 type Range2 = [number, number];
 type ImageFormat = "png" | "svg";
 
-interface Setting {
-  name: string;
-  kind: "integer" | "number" | "choice" | "boolean" | "text" | "list";
-  label: string;
-  help: string;
-  group: "data" | "model";
-  minimum: number;
-  maximum: number;
-  slider_maximum: number | null;
-  step: number | null;
-  scale: "linear" | "log";
-  choices: { value: string; label: string }[];
-  methods: string[];
-  unlimited: boolean;
-  advanced: boolean;
-  labels: Record<string, string>;
-  control: boolean;
-}
-
 type Frame = Snapshot;
 
 /** What went wrong. `field` is the link parameter at fault. */

@@ -14,7 +14,7 @@ from tests.servers import ROOT, running_server
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 # Milliseconds. Only a failing test waits this long.
-PATIENCE = 30_000
+PATIENCE = int(os.environ.get("BROWSER_PATIENCE", "30000"))
 expect.set_options(timeout=PATIENCE)
 
 
@@ -86,7 +86,8 @@ class Lab:
         return self.settle()
 
     def settle(self):
-        self.page.wait_for_selector("html[data-settled]", state="attached")
+        # Checked on every animation frame. A selector would be retried up to 500 ms apart.
+        self.page.wait_for_function("() => 'settled' in document.documentElement.dataset")
         return self
 
     def set(self, label, value):

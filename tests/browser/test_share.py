@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -49,3 +51,15 @@ def test_the_dialog_is_accessible(lab, page, width):
     expect(preview(page).locator(".decision")).to_have_text("Absent")
     lab.check_access()
     assert page.get_by_role("dialog").evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_the_snippet_follows_the_previews_controls(lab, page):
+    lab.open().click("Share")
+    expect(page.get_by_role("dialog")).to_contain_text("only on this computer")
+    trees = preview(page).get_by_label("Trees", exact=True)
+    trees.fill("9")
+    trees.press("Enter")
+    expect(page.get_by_label("Snippet", exact=True)).to_have_value(re.compile("n_trees=9"))
+    page.get_by_role("button", name="Dark", exact=True).click()
+    expect(preview(page).locator("html[data-settled]")).to_have_attribute("data-theme", "dark")
+    expect(trees).to_have_value("9")

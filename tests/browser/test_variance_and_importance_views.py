@@ -51,7 +51,7 @@ def test_an_added_column_stays_in_sight_on_every_page(lab, page, api):
         assert len(names) == 13
         assert chart["data"][0]["x"][names.index("added ID")] == reply["permutation"][-1]
         lab.click("Next features")
-    assert "add_column" not in lab.click("Remove added").link()
+    assert "add_column" not in lab.click("Remove Unique ID").link()
 
 
 def test_out_of_bag_gives_way_when_the_method_has_none(lab, page):

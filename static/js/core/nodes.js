@@ -32,6 +32,19 @@ export function splitsAbove(nodes, id) {
 }
 
 /**
+ * Whether a node has a region on the map, where all features but the axes are held at the query.
+ * @param {Snapshot} snapshot @param {Map<number, TreeNode>} nodes @param {number} id
+ */
+export const isInSlice = ({ point, x_feature, y_feature }, nodes, id) =>
+  splitsAbove(nodes, id).every(({ split, left }) => {
+    if (split.feature === x_feature || split.feature === y_feature) return true;
+    const value = point[Number(split.feature)];
+    if (value === null) return left === (split.missing === "left");
+    if (typeof value === "string") return left === split.left_categories?.includes(value);
+    return left === value <= (split.threshold ?? Infinity);
+  });
+
+/**
  * Fetch the branch under whichever node `pickRoot` names.
  * @param {HTMLElement} element @param {Lab} lab @param {number} levels
  * @param {(nodes: Map<number, TreeNode>, tree: Tree) => number | undefined} pickRoot

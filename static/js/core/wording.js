@@ -6,34 +6,40 @@ export const NO_ROWS = "There are no rows yet, so there is no model. Draw some p
 /** A label that is a bare number would read as a count. @param {string | number | boolean} label */
 export const className = (label) => (typeof label === "number" ? `class ${label}` : String(label));
 
-export const isBoosted = (/** @type {Snapshot} */ snapshot) =>
-  snapshot.combine === "sum" || snapshot.combine === "weighted_vote";
+export const isBoosted = (/** @type {Snapshot} */ { capabilities }) => capabilities.has_rounds;
 
-export const hasBootstrap = (/** @type {Snapshot} */ snapshot) =>
-  snapshot.method === "forest" && (snapshot.settings.bootstrap ?? Boolean(snapshot.tree?.n_oob));
+export const isSingleTree = (/** @type {Pick<Snapshot, "capabilities">} */ { capabilities }) =>
+  !capabilities.has_rounds && !capabilities.averages_trees;
+
+/** Whether each tree drew its own rows, and it is known which. */
+export const hasBootstrap = (/** @type {Snapshot} */ { capabilities }) =>
+  capabilities.has_out_of_bag;
 
 /** Whether each tree gives an amount to add, rather than a prediction of its own. */
 export const treesAdd = (/** @type {Snapshot} */ snapshot) => snapshot.combine === "sum";
 
 /** Whether nodes choose among a random few of the features. @param {Snapshot} snapshot */
 export const drawsCandidates = ({ settings, dataset }) =>
-  settings.max_features < dataset.features.length;
+  Number(settings.max_features) < dataset.features.length;
 
 /** Says so where nothing is left to chance. @param {Snapshot} snapshot */
 export function seedNote(snapshot) {
   const isRandom =
-    drawsCandidates(snapshot) || snapshot.settings.bootstrap || snapshot.settings.subsample < 1;
+    drawsCandidates(snapshot) ||
+    snapshot.settings.bootstrap ||
+    Number(snapshot.settings.subsample) < 1;
   return isRandom ? "" : "With every row and feature in use, the seed changes no tree.";
 }
 
 /** Whether hard votes and averaged leaf shares can be set against each other. */
 export const canDisagree = (/** @type {Snapshot} */ snapshot) =>
-  snapshot.method === "forest" && (snapshot.combine === "vote" || snapshot.combine === "shares");
+  snapshot.capabilities.averages_trees &&
+  (snapshot.combine === "vote" || snapshot.combine === "shares");
 
 /** @param {Snapshot} snapshot */
 export function modelName(snapshot) {
   if (isBoosted(snapshot)) return "boosted model";
-  return snapshot.method === "tree" ? "tree" : "forest";
+  return isSingleTree(snapshot) ? "tree" : "forest";
 }
 
 /** What a class's fraction is called. @param {Snapshot} snapshot */
@@ -43,8 +49,9 @@ export function fractionName({ combine }) {
 }
 
 /** How to read the map's shading. @param {Snapshot} snapshot */
-export function shadingNote({ dataset, method, combine }) {
-  if (!dataset.classes || method === "tree") return "";
+export function shadingNote(snapshot) {
+  const { dataset, combine } = snapshot;
+  if (!dataset.classes || isSingleTree(snapshot)) return "";
   return `Fainter means ${combine === "vote" ? "less agreement" : "a closer call"}.`;
 }
 
@@ -76,7 +83,7 @@ export const voteLabel = (snapshot, vote) =>
 export function votePhrase(snapshot, vote) {
   const label = voteLabel(snapshot, vote);
   if (treesAdd(snapshot)) return `adds ${label}`;
-  return `${snapshot.dataset.classes && snapshot.method !== "tree" ? "votes" : "predicts"} ${label}`;
+  return `${snapshot.dataset.classes && !isSingleTree(snapshot) ? "votes" : "predicts"} ${label}`;
 }
 
 /** "Tree 7", with the class that it scores where a round has several. @param {Snapshot} snapshot @param {number} tree */
@@ -98,13 +105,9 @@ export function candidatesPhrase({ dataset: { features } }, candidates) {
   return `${names.length > 1 ? "candidates" : "candidate"}: ${names.join(", ")}${rest}`;
 }
 
-/** Whether an imported forest records its draws is for the server to say. @param {Snapshot} snapshot */
-export const mayHaveBootstrap = ({ method, settings }) =>
-  method === "forest" && settings.bootstrap !== false;
-
 /** Why a tree has no bootstrap to show. @param {Snapshot} snapshot */
 export function noBootstrapPhrase(snapshot) {
-  if (snapshot.combine === "weighted_vote") {
+  if (snapshot.capabilities.has_row_weights) {
     return "AdaBoost draws no bootstrap. Each tree sees every row, weighted by the mistakes so far.";
   }
   if (isBoosted(snapshot)) {
@@ -113,8 +116,8 @@ export function noBootstrapPhrase(snapshot) {
       : "";
     return `Boosting draws no bootstrap. Each tree is fitted to what the trees before it got wrong.${some}`;
   }
-  if (snapshot.imported) return "The imported model records no bootstrap.";
-  if (snapshot.method === "tree") return "A single tree is grown on every row, once each.";
+  if (!snapshot.capabilities.can_replay) return "The imported model records no bootstrap.";
+  if (isSingleTree(snapshot)) return "A single tree is grown on every row, once each.";
   return "The bootstrap is off, so every tree sees every row, once each.";
 }
 
@@ -123,7 +126,7 @@ export function predictionSentence(snapshot, verdict) {
   const { prediction, votes, vote_counts: counts, vote_fractions: fractions, start } = verdict;
   const trees = plural(snapshot.n_trees, "tree");
   const share = percent(fractions?.[prediction] ?? 0);
-  if (snapshot.method === "tree") {
+  if (isSingleTree(snapshot)) {
     return `One tree decides, from a leaf of ${plural(verdict.leaf_draws[0], "row")}.`;
   }
   if (snapshot.combine === "vote" && counts) {
@@ -150,8 +153,7 @@ export function galleryCaption(snapshot) {
     return "What each tree adds to its class’s score. Orange is up.";
   if (treesAdd(snapshot)) return "What each tree adds at the query.";
   const { classes } = snapshot.dataset;
-  const [whose, unit] =
-    snapshot.method === "tree" ? ["The tree’s", "rows"] : ["Each tree’s", "draws"];
+  const [whose, unit] = isSingleTree(snapshot) ? ["The tree’s", "rows"] : ["Each tree’s", "draws"];
   if (!classes) return `${whose} prediction at the query.`;
   return `${whose} vote and leaf: ${classes.length === 2 ? classes[1] : "winning"} / all ${unit}.`;
 }

@@ -52,7 +52,7 @@ export function mount(root, lab) {
     controls.clear();
     fill(heading, capitalized(modelName(snapshot)));
     const locked =
-      snapshot.imported &&
+      !snapshot.capabilities.can_retrain &&
       h(
         "p",
         { class: "note" },

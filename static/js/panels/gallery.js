@@ -60,12 +60,15 @@ export function mount(root, lab) {
 
   /** Every tile marks the query through the same two variables. @param {Snapshot} snapshot */
   function markQuery(snapshot) {
+    let isPlaced = true;
     [snapshot.x_feature, snapshot.y_feature].forEach((feature, at) => {
       const axis = feature !== null && featureAxis(snapshot.dataset.features[feature]);
       const place = axis ? placeOf(axis, lab.point[feature]) : null;
       const share = axis && place !== null ? clamp(shareOf(axis, place), 0, 1) : 0.5;
+      if (axis && place === null) isPlaced = false;
       grid.style.setProperty(`--${"xy"[at]}`, `${100 * share}%`);
     });
+    grid.classList.toggle("unplaced", !isPlaced);
   }
 
   return {

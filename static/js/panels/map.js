@@ -1,7 +1,8 @@
 // The model's map, the picked tree's, or both side by side.
-import { knownNodes } from "../core/nodes.js";
+import { isInSlice, knownNodes } from "../core/nodes.js";
 import {
   canDisagree,
+  isSingleTree,
   modelName,
   sampleNote,
   shadingNote,
@@ -54,13 +55,17 @@ export function mount(root, lab) {
   );
 
   // A single tree's map is the model's.
-  const hasChoice = () => lab.snapshot?.method !== "tree";
+  const hasChoice = () => !lab.snapshot || !isSingleTree(lab.snapshot);
   function mode() {
     const asked = lab.link.get("map");
     return hasChoice() && (asked === "tree" || asked === "both") ? asked : "model";
   }
   const hatching = () =>
     lab.link.get("disagree") === "true" && lab.snapshot && canDisagree(lab.snapshot);
+
+  /** @param {Snapshot} snapshot @param {number | null} node */
+  const isOutside = (snapshot, node) =>
+    snapshot.tree && node !== null && !isInSlice(snapshot, knownNodes(snapshot.tree), node);
 
   /** @param {Snapshot} snapshot */
   function notes(snapshot) {
@@ -70,7 +75,14 @@ export function mount(root, lab) {
     const unplaced = dataset.rows.filter(({ values }) =>
       axes.some((at) => values[at] === null),
     ).length;
+    const lacking = [...new Set(axes)]
+      .filter((at) => lab.point[at] === null)
+      .map((at) => dataset.features[at].name);
     const facts = [
+      lacking.length > 0 &&
+        `The query has no ${lacking.join(" and no ")}, so it has no single place on this map.`,
+      isOutside(snapshot, lab.integer("node")) &&
+        `Node ${lab.integer("node")} is outside this slice.`,
       sliceNote(snapshot),
       dataset.thinned && `Showing ${count(dataset.rows.length)} of ${count(dataset.n_rows)} rows.`,
       unplaced && `Not drawn, for a missing value: ${plural(unplaced, "row")}.`,
@@ -118,13 +130,14 @@ export function mount(root, lab) {
         model.draw({ dataset, map, mask: (hatching() && snapshot.disagreement) || undefined });
       if (treeMap)
         single.draw({ dataset, map: treeMap, weights: tree?.draws, signed: treesAdd(snapshot) });
+      const node = lab.hoveredNode ?? lab.integer("node");
       for (const shown of [map && model, treeMap && single]) {
         const exact = shown === model ? snapshot.verdict?.prediction : snapshot.path?.vote;
         shown?.markQuery(lab.point, `${lab.point}` === `${snapshot.point}` ? exact : undefined);
         shown?.markRow(lab.integer("row"));
         shown?.markNode(
           tree ? knownNodes(tree) : undefined,
-          lab.hoveredNode ?? lab.integer("node"),
+          isOutside(snapshot, node) ? null : node,
         );
       }
     },

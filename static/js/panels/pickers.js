@@ -31,7 +31,7 @@ export function mount(root, lab) {
   }
 
   /** @param {Snapshot} snapshot */
-  function build({ dataset, imported, method }) {
+  function build({ dataset, capabilities, method }) {
     const focused = [...root.querySelectorAll("select")].findIndex((select) =>
       select.matches(":focus"),
     );
@@ -44,7 +44,7 @@ export function mount(root, lab) {
     );
     const all = suited.some(({ id }) => id === dataset.id) ? suited : [dataset, ...suited];
     const choices = methods.filter(({ value }) =>
-      imported ? value === method : dataset.methods.includes(value),
+      capabilities.can_retrain ? dataset.methods.includes(value) : value === method,
     );
     fields = [
       selectField({
@@ -63,10 +63,11 @@ export function mount(root, lab) {
 
   return {
     update(snapshot) {
-      const { dataset, imported, method } = snapshot;
+      const { dataset, capabilities, method } = snapshot;
       if (!datasets.length && listChanged(dataset)) list();
       const unlisted = !datasets.some(({ id }) => id === dataset.id) && dataset.id;
-      if (changed(datasets, unlisted, `${dataset.methods}`, imported && method)) build(snapshot);
+      if (changed(datasets, unlisted, `${dataset.methods}`, capabilities.can_retrain || method))
+        build(snapshot);
       fields[0].set(lab.link.get("dataset") ?? dataset.id);
       fields[1].set(lab.link.get("method") ?? method);
     },

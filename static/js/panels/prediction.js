@@ -1,5 +1,12 @@
 // What the model says at the query, and a tally of its trees.
-import { NO_ROWS, modelName, targetLabel, treesAdd, predictionSentence } from "../core/wording.js";
+import {
+  NO_ROWS,
+  isSingleTree,
+  modelName,
+  predictionSentence,
+  targetLabel,
+  treesAdd,
+} from "../core/wording.js";
 import { sizedContext } from "../maps/raster.js";
 import { fill, h, setText, watcher } from "../ui/dom.js";
 import { count, percent, valueText } from "../ui/format.js";
@@ -43,10 +50,10 @@ function paintTally(canvas, snapshot, votes) {
 
 /** A few classes keep their own order; of many, the leaders come first. @param {Snapshot} snapshot @param {Prediction} verdict */
 function classShares(
-  { dataset, combine, method },
+  { dataset, combine, capabilities },
   { vote_counts: counts, vote_fractions: fractions },
 ) {
-  if (!fractions || method === "tree") return null;
+  if (!fractions || isSingleTree({ capabilities })) return null;
   const all = [...fractions.keys()];
   if (all.length > MOST_CLASSES) all.sort((one, other) => fractions[other] - fractions[one]);
   const rest = all.length > MOST_CLASSES ? all.splice(MOST_CLASSES - 1) : [];

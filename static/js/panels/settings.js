@@ -9,12 +9,14 @@ import { playButton } from "../ui/player.js";
 
 /** A setting as the link would spell it. @param {Lab} lab @param {string} name */
 export const settingText = (lab, name) =>
-  lab.link.get(name) ?? String(lab.snapshot?.settings[name] ?? NO_LIMIT);
+  lab.link.get(name) ?? String(Reflect.get(lab.snapshot?.settings ?? {}, name) ?? NO_LIMIT);
 
 /** The dataset or an imported model can set a lower ceiling. @param {Setting} setting @param {Snapshot} snapshot */
-export function maximumOf({ name, maximum }, { dataset, imported }) {
+export function maximumOf({ name, maximum }, { dataset, capabilities }) {
   if (name === "max_features") return dataset.features.length;
-  return name === "n_trees" && imported ? dataset.defaults.n_trees : maximum;
+  return Number(
+    name === "n_trees" && !capabilities.can_retrain ? dataset.defaults.n_trees : maximum,
+  );
 }
 
 /** @param {Lab} lab */
@@ -22,7 +24,7 @@ function growButton(lab) {
   const current = () => Number(settingText(lab, "n_trees"));
   return playButton({
     current,
-    last: () => (current() > 1 ? current() : lab.snapshot?.dataset.defaults.n_trees),
+    last: () => (current() > 1 ? current() : Number(lab.snapshot?.dataset.defaults.n_trees)),
     onStep: (trees, live) => lab.set({ n_trees: trees }, live),
     isWaiting: lab.isWaiting,
   });
@@ -69,6 +71,7 @@ export function settingControl(lab, setting, snapshot) {
     ...setting,
     label,
     onChange,
+
     maximum: maximumOf(setting, snapshot),
     whole: kind === "integer",
   };

@@ -1,6 +1,7 @@
 // Drawing on the map: starting, stopping, and the way to data that can be drawn on.
 import { track } from "../../core/activity.js";
 import { ask, send } from "../../core/routes.js";
+import { isSingleTree } from "../../core/wording.js";
 import { openDialog } from "../../ui/dialog.js";
 import { button, h, loadStyle } from "../../ui/dom.js";
 import { createTool } from "./tool.js";
@@ -15,8 +16,9 @@ const isPlane = (features) =>
   features.length === 2 && features.every(({ kind }) => kind === "number");
 
 /** Added columns come after the edits, so they do not count. @param {Snapshot} snapshot */
-const canDraw = ({ imported, settings, dataset: { features } }) =>
-  !imported && isPlane(features.slice(0, features.length - (settings.add_column?.length ?? 0)));
+const canDraw = ({ capabilities, settings, dataset: { features } }) =>
+  capabilities.can_retrain &&
+  isPlane(features.slice(0, features.length - (settings.add_column?.length ?? 0)));
 
 /** @param {Lab} lab */
 export function begin(lab) {
@@ -31,7 +33,7 @@ export function begin(lab) {
     });
   }
   lab.useTool(tool);
-  if (lab.snapshot?.method !== "tree" && !lab.link.has("map")) lab.set({ map: "both" });
+  if (lab.snapshot && !isSingleTree(lab.snapshot) && !lab.link.has("map")) lab.set({ map: "both" });
 }
 
 /** @param {Lab} lab */
@@ -58,7 +60,7 @@ export async function open(lab) {
     h(
       "p",
       {},
-      lab.snapshot.imported
+      !lab.snapshot.capabilities.can_retrain
         ? "An imported model is not trained again."
         : "Drawing needs data with exactly two numeric features.",
       " Draw on one of these:",

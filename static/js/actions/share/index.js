@@ -101,6 +101,10 @@ export function open(lab) {
   ];
   const preview = h("iframe", { title: "Preview of the widget", height: 480 });
   let address = "";
+  /** The lab's link, as the preview's own controls have changed it. */
+  let state = lab.link;
+  /** @type {Params} */
+  let layout = {};
 
   function update() {
     const inState = (/** @type {string[]} */ ...wanted) =>
@@ -108,24 +112,22 @@ export function open(lab) {
     const shown = boxes.filter(({ checked }) => checked).map(({ value }) => value);
     const offered = inState("shown", "locked");
     if (offered.includes("n_trees")) offered.push("play");
-    const layout = {
+    layout = {
       show: `${shown}` || "none",
       controls: `${offered}` || "none",
       lock: `${inState("locked")}` || null,
       theme: theme || null,
     };
-    address = pageAddress(
-      "embed",
-      withParams({ ...layout, view: view && shown.includes(view) ? view : null }, lab.link),
-    );
+    if (!shown.includes(state.get("view") ?? "")) state = withParams({ view: null }, state);
+    writeSnippet();
     // Setting `src` would add a step to the lab's own Back.
     preview.contentWindow?.location.replace(address);
     themes.set(theme);
-    linkField.set(address);
-    writeSnippet();
   }
 
   function writeSnippet() {
+    address = pageAddress("embed", withParams(layout, withParams({ theme: null }, state)));
+    linkField.set(address);
     const title = `Forest Lab: ${lab.snapshot?.dataset.title ?? "a random forest"}`;
     const frame = h("iframe", {
       src: address,
@@ -138,9 +140,13 @@ export function open(lab) {
   }
 
   /** @param {MessageEvent} event */
-  function fitPreview({ source, data }) {
-    if (source !== preview.contentWindow || data?.subject !== "lti.frameResize") return;
-    preview.height = data.height;
+  function followPreview({ source, data }) {
+    if (source !== preview.contentWindow) return;
+    if (data?.subject === "forestlab.ready")
+      source?.postMessage({ subject: "forestlab.listen" }, { targetOrigin: "*" });
+    if (data?.subject === "lti.frameResize") preview.height = data.height;
+    if (data?.subject === "forestlab.change" && !data.detail.error)
+      state = new URLSearchParams(data.detail.query);
     writeSnippet();
   }
 
@@ -183,8 +189,8 @@ export function open(lab) {
     ),
   );
   dialog.classList.add("share");
-  addEventListener("message", fitPreview);
-  dialog.addEventListener("close", () => removeEventListener("message", fitPreview));
+  addEventListener("message", followPreview);
+  dialog.addEventListener("close", () => removeEventListener("message", followPreview));
   labField.set(pageAddress("lab", lab.link));
   update();
 }

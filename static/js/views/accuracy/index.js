@@ -1,5 +1,5 @@
 // How often the model is right on rows that it has not seen, and how it goes wrong.
-import { mayHaveBootstrap } from "../../core/wording.js";
+import { hasBootstrap } from "../../core/wording.js";
 import { button, fill, h, setText, show } from "../../ui/dom.js";
 import { segmentedField } from "../../ui/fields.js";
 import { plural } from "../../ui/format.js";
@@ -42,14 +42,15 @@ function createVotes(lab) {
 }
 
 export const intro = () =>
-  "Trust only scores on rows that the model has not seen: the training score flatters.";
+  "Trust only scores on rows that the model has not seen: the training score is too optimistic.";
 
 const noHeldOut = (/** @type {Snapshot} */ snapshot) =>
   !snapshot.dataset.n_test_rows &&
-  !mayHaveBootstrap(snapshot) &&
+  !hasBootstrap(snapshot) &&
   "This needs test rows or out-of-bag rows, and there are neither.";
 const noTraining = (/** @type {Snapshot} */ snapshot) =>
-  snapshot.imported && "Cross-validation trains afresh, which an imported model cannot.";
+  !snapshot.capabilities.can_retrain &&
+  "Cross-validation trains afresh, which an imported model cannot.";
 
 /** A section, or in its place the reason that it does not apply. @param {HTMLElement} section @param {(snapshot: Snapshot) => unknown} whyNot */
 function guarded(section, whyNot) {
@@ -89,7 +90,7 @@ export function mount(root, lab) {
       guarded(createLeak(lab), (snapshot) =>
         snapshot.dataset.has_groups
           ? noTraining(snapshot)
-          : "These rows share no scenes, so nothing leaks between them. Try the Robot runs dataset.",
+          : "No column says which rows belong together, so this check cannot look for a leak. Choose a group column when you upload, or try the Robot runs dataset.",
       ),
     ],
   }).map(([label, sections]) => ({
@@ -148,7 +149,7 @@ export function mount(root, lab) {
     update(snapshot) {
       const current = checks.find(({ value }) => value === lab.link.get("check")) ?? checks[0];
       picker.set(current.value);
-      show(votes, mayHaveBootstrap(snapshot));
+      show(votes, hasBootstrap(snapshot));
       for (const check of checks) {
         show(check.element, check === current);
         for (const section of check.sections) section.update(snapshot);

@@ -1,6 +1,6 @@
 // Two measures of what the model leans on, and columns that show how each can mislead.
 import { createChart, escapeLabel } from "../../ui/chart.js";
-import { button, fill, h, setAttributes, setText, show } from "../../ui/dom.js";
+import { button, fill, h, setAttributes, setText, show, watcher } from "../../ui/dom.js";
 import { segmentedField, sliderField } from "../../ui/fields.js";
 import { clip, plural } from "../../ui/format.js";
 import { createPager } from "../../ui/table.js";
@@ -44,9 +44,9 @@ function createBars() {
   /** @param {Importance} reply */
   function draw(reply, first = 0) {
     latest = reply;
-    const { features, impurity, permutation, permutation_spread: spread, captions = {} } = reply;
+    const { features, impurity, permutation, permutation_spread: spread, captions } = reply;
     const order = ranked(impurity);
-    const nOwn = features.length - [reply.settings.add_column ?? []].flat().length;
+    const nOwn = features.length - (reply.settings.add_column?.length ?? 0);
     // Added columns are on every page, so that they are never lost among hundreds.
     const page = order.filter((at) => at < nOwn).slice(first, first + PAGE);
     const chosen = order.filter((at) => at >= nOwn || page.includes(at));
@@ -189,20 +189,30 @@ function createAdder(lab) {
   const add = (/** @type {string} */ kind) =>
     added().length < MOST_ADDED && lab.set({ add_column: [...added(), kind] });
   const buttons = kinds.map(({ value, label }) => button(`+ ${label}`, () => add(value)));
-  const remove = button("Remove added", () => lab.set({ add_column: null }), { class: "quiet" });
+  const removers = h("div", { class: "chips" });
+  const changed = watcher();
+  /** @param {string} kind @param {number} at */
+  function remover(kind, at) {
+    const label = kinds.find(({ value }) => value === kind)?.label;
+    function remove() {
+      buttons[0].focus();
+      lab.set({ add_column: added().toSpliced(at, 1) });
+    }
+    return button(`× ${label}`, remove, { class: "quiet", "aria-label": `Remove ${label}` });
+  }
   const element = h(
     "div",
     { class: "chips", role: "group", "aria-label": "Add a column" },
     buttons,
-    remove,
+    removers,
   );
   return {
     element,
     update(/** @type {Snapshot} */ snapshot) {
-      show(element, !snapshot.imported && lab.isFree("add_column"));
+      show(element, snapshot.capabilities.can_retrain && lab.isFree("add_column"));
       for (const one of buttons)
         setAttributes(one, { "aria-disabled": added().length >= MOST_ADDED });
-      setAttributes(remove, { "aria-disabled": !added().length });
+      if (changed(`${added()}`)) fill(removers, added().map(remover));
     },
   };
 }
@@ -235,9 +245,9 @@ export function mount(root, lab) {
   );
 
   /** A choice in the link can outlive the setting that made it possible. @param {Snapshot} snapshot */
-  function want({ settings, imported }) {
+  function want({ capabilities }) {
     const asked = /** @type {Importance["scored_on"] | null} */ (lab.link.get("scored_on"));
-    const scoredOn = asked === "oob" && !imported && !settings.bootstrap ? null : asked;
+    const scoredOn = asked === "oob" && !capabilities.has_out_of_bag ? null : asked;
     return lab.ask("importance", { scored_on: scoredOn, repeats: lab.integer("repeats") });
   }
 
@@ -253,7 +263,7 @@ export function mount(root, lab) {
     }
     choice.set(reply.scored_on);
     repeats.set(reply.repeats);
-    setText(conclusion, reply.captions?.added ?? "");
+    setText(conclusion, reply.captions.added);
     bars.draw(reply);
   });
   return adder;

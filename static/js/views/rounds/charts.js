@@ -64,11 +64,11 @@ const MOST_BARS = 200;
 /** What the totals are. @param {Waterfall} reply @param {Snapshot} snapshot */
 function totalName(
   { for_class: favoured, against_class: other },
-  { dataset: { classes, target }, method },
+  { dataset: { classes, target }, capabilities },
 ) {
   if (!classes || favoured === null) return `predicted ${target}`;
   if (other === null) return `raw score of ${classes[favoured]}`;
-  return method === "adaboost"
+  return capabilities.has_row_weights
     ? `lead of ${classes[favoured]} over ${classes[other]}`
     : `log odds of ${classes[favoured]}`;
 }
@@ -170,13 +170,13 @@ export const createWaterfall = (root, lab, scrubber) =>
 /** @param {Losses} reply @param {Snapshot} snapshot */
 function summarise(
   { loss, train, test, forest, early_stopping: stop, n_rounds: rounds },
-  { imported },
+  { capabilities },
 ) {
   const text = (/** @type {Curves["train"]} */ curve, round = curve.length) =>
     loss === "error_rate" ? percent(curve[round - 1], 1) : number(curve[round - 1], 3);
   const both = (/** @type {Curves} */ curves) =>
     `${text(curves.train)} on training rows${curves.test ? ` and ${text(curves.test)} on test rows` : ""}`;
-  const noStop = imported
+  const noStop = !capabilities.can_retrain
     ? "An imported model is not trained again to find an early stop."
     : "There are too few rows to set some aside for early stopping.";
   const facts = [

@@ -17,7 +17,7 @@ import { createRoundMaps } from "./maps.js";
 export function intro(snapshot) {
   if (!isBoosted(snapshot))
     return "Only boosting has rounds. Other methods grow each tree without regard to the rest.";
-  if (snapshot.method === "adaboost")
+  if (snapshot.capabilities.has_row_weights)
     return "Watch the rows that a tree gets wrong grow heavier, until a later tree has to get them right.";
   return "Watch the residuals shrink: each tree is fitted to what the model so far gets wrong, and a share of it is added.";
 }

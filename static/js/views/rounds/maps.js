@@ -68,8 +68,8 @@ function caption(reply, snapshot) {
   const facts = reply.residuals
     ? [
         label === false
-          ? "A residual is the target less the prediction."
-          : `A residual is 1 for ${label}, or else 0, less the score for ${label}.`,
+          ? "A residual is the target minus the prediction."
+          : `A residual is 1 for ${label}, or else 0, minus the score for ${label}.`,
         reply.tree_map.y_feature !== null &&
           "Larger marks are further from 0: orange above, blue below.",
         `The tree’s map is what it adds${label === false ? "" : ` to the ${perRound > 1 ? "raw score" : "log odds"} of ${label}`}${rate ? `: ${percent(rate, rate < 0.01 ? 1 : 0)} of its full correction` : ""}.`,

@@ -1,5 +1,5 @@
 // Which rows each tree drew, and what the trees that left a row out say about it.
-import { mayHaveBootstrap, noBootstrapPhrase, voteLabel } from "../../core/wording.js";
+import { hasBootstrap, noBootstrapPhrase, voteLabel } from "../../core/wording.js";
 import { createChart } from "../../ui/chart.js";
 import { button, fill, h, watcher } from "../../ui/dom.js";
 import { capitalized, count, percent, plural } from "../../ui/format.js";
@@ -176,7 +176,7 @@ function createRowPanel(lab, pickedRow) {
       function chip(tree, at) {
         const says = `${tree}: ${voteLabel(snapshot, row.votes[at])}`;
         const label = snapshot.dataset.classes ? [classGlyph(row.votes[at]), tree] : says;
-        return button(label, () => lab.set({ tree }), {
+        return button(label, () => lab.set({ tree, row: row.id, point: row.values }), {
           class: "chip",
           "aria-label": `Tree ${says}`,
         });
@@ -197,7 +197,7 @@ export const intro = () =>
   "Each tree draws some rows twice and misses others. The trees that missed a row can judge it as if it were new.";
 
 export const unavailable = (/** @type {Snapshot} */ snapshot) =>
-  mayHaveBootstrap(snapshot) ? null : noBootstrapPhrase(snapshot);
+  hasBootstrap(snapshot) ? null : noBootstrapPhrase(snapshot);
 
 /** A page of trees or rows, which turns to whichever is picked. @param {string} noun @param {number} size @param {Lab} lab */
 function createWindow(noun, size, lab) {

@@ -2,6 +2,7 @@
 import {
   candidatesPhrase,
   drawsCandidates,
+  isSingleTree,
   sizePhrase,
   treeName,
   treesAdd,
@@ -133,7 +134,7 @@ function createFeatureList(onPick) {
 }
 
 export const intro = (/** @type {Snapshot} */ snapshot) =>
-  drawsCandidates(snapshot) || snapshot.imported
+  drawsCandidates(snapshot) || !snapshot.capabilities.can_replay
     ? "A node takes the highest peak among its candidate features, even when another feature has a higher one."
     : "A node tries every threshold of every feature, and takes the highest peak.";
 
@@ -143,13 +144,13 @@ function story(snapshot, { tree, node, winner, best, excluded, notes }) {
     h("b", {}, ruleText(rule)),
     `, with a gain of ${number(gain)}`,
   ];
-  const isAlone = snapshot.method === "tree" && !drawsCandidates(snapshot);
+  const isAlone = isSingleTree(snapshot) && !drawsCandidates(snapshot);
   const drew =
     !isAlone &&
     node.candidates?.length !== 0 &&
     ` ${capitalized(candidatesPhrase(snapshot, node.candidates))}.`;
   return [
-    `${snapshot.method === "tree" ? "Node" : `${treeName(snapshot, tree)}, node`} ${node.node}: ${sizePhrase(node)}.`,
+    `${isSingleTree(snapshot) ? "Node" : `${treeName(snapshot, tree)}, node`} ${node.node}: ${sizePhrase(node)}.`,
     drew,
     winner
       ? [" It asks ", cut(winner), "."]

@@ -1,5 +1,5 @@
 // The rows that the picked tree drew, and those that it never saw.
-import { hasBootstrap, noBootstrapPhrase } from "../../core/wording.js";
+import { hasBootstrap, isSingleTree, noBootstrapPhrase } from "../../core/wording.js";
 import { button, fill, h, setAttributes, watcher } from "../../ui/dom.js";
 import { count, percent, plural } from "../../ui/format.js";
 import { chipList } from "../shared.js";
@@ -67,7 +67,7 @@ export function createBootstrap(lab) {
           h(
             "h3",
             {},
-            `What ${snapshot.method === "tree" ? "the tree" : `tree ${tree.tree}`} was grown on`,
+            `What ${isSingleTree(snapshot) ? "the tree" : `tree ${tree.tree}`} was grown on`,
           ),
           describe(snapshot, tree),
         );

@@ -3,6 +3,7 @@ import { knownNodes } from "../../core/nodes.js";
 import {
   candidatesPhrase,
   drawsCandidates,
+  isSingleTree,
   mixPhrase,
   sizePhrase,
   treeName,
@@ -17,7 +18,7 @@ import { createBootstrap } from "./bootstrap.js";
 import { createDiagram } from "./diagram.js";
 
 export const intro = (/** @type {Snapshot} */ snapshot) =>
-  `${snapshot.method === "tree" ? "The tree" : treeName(snapshot, snapshot.picked)} asks one question at a time. The bold path is the query’s; pick a node to see its region on the map.`;
+  `${isSingleTree(snapshot) ? "The tree" : treeName(snapshot, snapshot.picked)} asks one question at a time. The bold path is the query’s; pick a node to see its region on the map.`;
 
 /** @param {Snapshot} snapshot @param {TreeNode} leaf */
 function leafItem(snapshot, leaf) {
@@ -46,8 +47,7 @@ function stepItem(snapshot, { text, branch, candidates }) {
 
 /** What holds of every step is said once. @param {Snapshot} snapshot @param {Step | undefined} step */
 function candidatesNote(snapshot, step) {
-  if (!step || snapshot.method === "tree" || (step.candidates && drawsCandidates(snapshot)))
-    return "";
+  if (!step || isSingleTree(snapshot) || (step.candidates && drawsCandidates(snapshot))) return "";
   return `${capitalized(candidatesPhrase(snapshot, step.candidates))}.`;
 }
 

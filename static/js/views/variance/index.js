@@ -1,4 +1,5 @@
 // Why averaging helps: the formula, the same thing measured, and where the error lies.
+import { isSingleTree } from "../../core/wording.js";
 import { createChart } from "../../ui/chart.js";
 import { button, fill, h, setText, show, watcher } from "../../ui/dom.js";
 import { sliderField } from "../../ui/fields.js";
@@ -48,7 +49,7 @@ function createFormula(lab) {
   /** @param {Snapshot} snapshot */
   function update(snapshot) {
     const rho = linkShare(lab, "rho", 0.3);
-    const trees = snapshot.method === "forest" ? Math.min(snapshot.n_trees, 1000) : 100;
+    const trees = snapshot.capabilities.averages_trees ? Math.min(snapshot.n_trees, 1000) : 100;
     if (!changed(rho, trees)) return;
     slider.set(rho);
     chart.draw(() => {
@@ -195,7 +196,7 @@ function createMeasured(lab) {
 
   /** @param {Snapshot} snapshot */
   function update({ settings }) {
-    const [reply, forest] = [latest, latest?.forests[settings.max_features - 1]];
+    const [reply, forest] = [latest, latest?.forests[Number(settings.max_features) - 1]];
     if (!reply || !forest || !changed(forest)) return;
     own = forest;
     charts[0].draw(() => averages(reply, forest));
@@ -215,7 +216,7 @@ export const intro = () =>
   "Averaging removes only the variance that trees do not share: more trees bring it down to ρσ², and no further.";
 
 /** Why a part cannot be measured, and a way to where it can. @param {Snapshot} snapshot @returns {[string, string, Params] | null} */
-function obstacle({ settings, method }) {
+function obstacle({ settings, capabilities }) {
   if (!("data_seed" in settings)) {
     return [
       "ρ, bias and variance describe what changes from one training set to the next. These rows are the only ones there are, so measuring needs a generated dataset.",
@@ -229,11 +230,10 @@ function obstacle({ settings, method }) {
       "Remove the drawn points",
       { edits: null },
     ];
-  if (method === "forest") return null;
-  const why =
-    method === "tree"
-      ? "One tree has no other to be correlated with"
-      : "Boosted trees each correct the last, and are added up, not averaged";
+  if (capabilities.averages_trees) return null;
+  const why = isSingleTree({ capabilities })
+    ? "One tree has no other to be correlated with"
+    : "Boosted trees each correct the last, and are added up, not averaged";
   return [
     `${why}, so ρ is measured only for a forest.`,
     "Switch to a forest",

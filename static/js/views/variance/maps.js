@@ -25,8 +25,8 @@ export function createErrorMaps(lab) {
   const element = h("div", {}, h("h3", {}, "Where the error comes from"), caption, maps);
 
   /** @param {Reply<"variance/maps">} reply @param {Snapshot} snapshot */
-  function draw({ models, caption: words }, { dataset, method }) {
-    const unit = method === "forest" || method === "tree" ? "tree" : "round";
+  function draw({ models, caption: words }, { dataset, capabilities }) {
+    const unit = capabilities.has_rounds ? "round" : "tree";
     for (const { part, name, at, map, heading } of cards) {
       const found = models[at]?.[part];
       show(map.element, found);

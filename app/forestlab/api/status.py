@@ -8,17 +8,15 @@ from pydantic import Field
 
 from forestlab.api.base.fields import about
 from forestlab.api.base.host import host_of
-from forestlab.api.base.link_settings import StrictQuery
+from forestlab.api.base.link_settings import StrictQuery, with_example
 from forestlab.api.base.replies import PRIVATE, respond
 
 router = APIRouter(tags=["Status"])
 
 
+@with_example(request="scores?dataset=xor")
 class ProgressQuery(StrictQuery):
-    request: str = Field(
-        description="The slow request's path after /api/v1/, with its query.",
-        examples=["scores?dataset=xor"],
-    )
+    request: str = Field(description="The slow request's path after /api/v1/, with its query.")
 
 
 @dataclass

@@ -18,7 +18,7 @@ from forest_core.analysis.variance import (
 from forest_core.errors import ForestError
 from forest_core.examples.example import Recipe
 from forestlab.api.base.costs import map_cost
-from forestlab.api.base.fields import Numbers, about
+from forestlab.api.base.fields import Numbers, about, sent_as
 from forestlab.api.base.host import Cost
 from forestlab.api.base.link_settings import ResolvedSettings, SettingsQuery, with_example
 from forestlab.api.base.model_request import ModelRequest, resolve_request
@@ -70,7 +70,11 @@ class VarianceReply(TypedDict):
     settings: ResolvedSettings
     sets: Sets
     tree_counts: Annotated[list[int], about("The numbers of trees averaged.", [1, 2])]
-    forests: Annotated[list[MeasuredForest], about("One for each value of max_features.")]
+    forests: Annotated[
+        list[TreeVariance],
+        sent_as(list[MeasuredForest]),
+        about("One for each value of max_features."),
+    ]
     caption: Annotated[str, about("How the two change with max_features, in words.")]
 
 
@@ -116,17 +120,7 @@ async def get_variance(request: Request, query: Annotated[VarianceQuery, Query()
             settings=asked.resolved_settings,
             sets=n_sets,
             tree_counts=list(TREE_COUNTS),
-            forests=[
-                MeasuredForest(
-                    max_features=forest.max_features,
-                    sigma2=forest.sigma2,
-                    rho=forest.rho,
-                    floor=forest.floor,
-                    observed=forest.observed,
-                    predicted=forest.predicted,
-                )
-                for forest in forests
-            ],
+            forests=forests,
             caption=_forests_caption(forests),
         )
 

@@ -16,8 +16,8 @@ class Widget:
     title: str
     settings: dict[str, Any]
     show: str
-    controls: str
     heights: tuple[int, int, int, int]
+    controls: str = "none"
     picks: dict[str, Any] = field(default_factory=dict)
 
     def embed_link(self, theme: str = "auto") -> str:
@@ -61,7 +61,6 @@ WIDGETS = {
         title="The gain of every possible first question",
         settings=_ROBOT | {"method": "tree"},
         show="splits",
-        controls="none",
         heights=(706, 846, 934, 1115),
     ),
     "tree": Widget(
@@ -103,7 +102,6 @@ WIDGETS = {
         title="The variance of an average of trees",
         settings=_XOR,
         show="variance",
-        controls="none",
         heights=(910, 1681, 1647, 1962),
     ),
     "bags": Widget(
@@ -118,14 +116,12 @@ WIDGETS = {
         title="Training, out-of-bag and test accuracy",
         settings=_XOR,
         show="accuracy",
-        controls="none",
         heights=(491, 861, 918, 974),
     ),
     "leak": Widget(
         title="Four estimates of one score",
         settings={"dataset": "robot-runs"},
         show="accuracy",
-        controls="none",
         heights=(451, 451, 516, 544),
         picks={"check": "leak"},
     ),
@@ -133,7 +129,6 @@ WIDGETS = {
         title="Two measures of importance",
         settings={"dataset": "signal-noise"},
         show="importance",
-        controls="none",
         heights=(791, 1192, 1192, 1372),
     ),
     "boosting": Widget(

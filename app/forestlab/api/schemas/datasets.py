@@ -14,4 +14,5 @@ else:
 
 
 def describe_dataset(source: Any) -> Any:
-    return DatasetReply(**datasets.describe_dataset(source))
+    fields: Any = datasets.describe_dataset(source)
+    return DatasetReply(**fields)

@@ -14,6 +14,7 @@ from forest_core.data.encoding import encode_rows
 from forest_core.errors import ForestError
 from forest_core.maps import Range, VoteMap, make_grid, paint_model
 from forest_core.methods import MODEL_SETTINGS, Method, method_of, settings_in_force
+from forest_core.saving.write import write_model
 from forest_core.settings import Settings
 from forest_core.trees.ensemble import Combine as Combine  # OLD
 from forest_core.trees.ensemble import Ensemble, TieRule
@@ -66,8 +67,6 @@ class Model(Ensemble):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model and its training rows as JSON, for `load` and for the lab."""
-        from forest_core.io.writing import write_model  # which itself imports this module
-
         Path(path).write_bytes(write_model(self))
 
     def tree(self, number: int) -> Tree:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from html import escape
 
-from forest_core.io.writing import write_model
 from forest_core.model import Model
+from forest_core.saving.write import write_model
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from forest_core.data.added_columns import ADDED_COLUMNS as ADDED_COLUMNS
 from forest_core.data.added_columns import add_columns as add_columns
 from forest_core.data.dataset import Dataset
-from forest_core.data.encoding import LARGEST_TARGET
+from forest_core.data.targets import LARGEST_TARGET
 from forest_core.errors import ForestError
 
 MOST_EDITS = 500

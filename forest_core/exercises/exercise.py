@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Literal
 
 DECIMALS = 3
 # A student who rounds every figure on the way to `DECIMALS` decimals still passes.
 TOLERANCE = 0.002
+# For the API's schema: a field with a default is in every reply all the same.
+ALWAYS_SENT = {"json_schema_serialization_defaults_required": True}
 
 
 @dataclass
@@ -40,14 +42,16 @@ class Question:
     form: Literal["number", "one", "several"]
     answer: float | str | list[str]
     key: str
-    tolerance: float = 0
-    choices: list[str] = field(default_factory=list)
-    also_right: list[float] = field(default_factory=list)
+    tolerance: float
+    choices: list[str]
+    also_right: list[float]
 
 
 @dataclass
 class WorkingStep:
     """One step of the working: the idea, then its arithmetic, a line at a time."""
+
+    __pydantic_config__ = ALWAYS_SENT
 
     text: str
     lines: list[str] = field(default_factory=list)
@@ -57,12 +61,14 @@ class WorkingStep:
 class Exercise:
     """`lab` holds the link parameters that open the same model in the lab."""
 
+    __pydantic_config__ = ALWAYS_SENT
+
     title: str
     prompt: str
     tables: list[GivenTable]
     questions: list[Question]
     steps: list[WorkingStep]
-    lab: dict[str, Any]
+    lab: dict[str, str | int | float | list[float]]
     tree: list[TreeLine] = field(default_factory=list)
 
 
@@ -72,16 +78,34 @@ def ask_number(
     """`from_rounded` has the results of a right method on rounded figures."""
     written = sorted({rounded(result) for result in from_rounded})
     others = [result for result in written if abs(result - answer) > tolerance]
-    return Question(text, "number", float(answer), decimal(answer), tolerance, also_right=others)
+    return Question(
+        text,
+        "number",
+        float(answer),
+        decimal(answer),
+        tolerance=tolerance,
+        choices=[],
+        also_right=others,
+    )
 
 
 def ask_one(text: str, answer: object, choices: Iterable[object]) -> Question:
-    return Question(text, "one", str(answer), str(answer), choices=list(map(str, choices)))
+    return Question(
+        text,
+        "one",
+        str(answer),
+        str(answer),
+        tolerance=0,
+        choices=list(map(str, choices)),
+        also_right=[],
+    )
 
 
 def ask_several(text: str, answer: Sequence[int], choices: Iterable[int]) -> Question:
     chosen, offered = list(map(str, answer)), list(map(str, choices))
-    return Question(text, "several", chosen, listed(answer), choices=offered)
+    return Question(
+        text, "several", chosen, listed(answer), tolerance=0, choices=offered, also_right=[]
+    )
 
 
 def rounded(number: float | Fraction) -> float:

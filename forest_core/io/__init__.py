@@ -1,1 +1,1 @@
-"""Models going in and out: the file format, its checks, and conversion from scikit-learn."""
+"""Models that come from outside: from a model file, or from scikit-learn."""

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from forest_core import train
-from forestlab.api.base.prediction_table import as_text, write_predictions
+from forestlab.api.prediction_table import as_text, write_predictions
 
 
 def read(content):
@@ -30,9 +30,15 @@ def test_text_stays_text_and_numbers_stay_numbers():
     model = train(X, ["@a", "-1"], method="tree", feature_names=["+kind", "row"])
     first, second = read(write_predictions(model, None))
     assert first == {
-        "set": "train", "row_": "1", "'+kind": "'=1+1", "row": "-0.1", "y": "'@a",
-        "prediction": "'@a", "fraction -1": "0", "fraction @a": "1",
-    }  # fmt: skip
+        "set": "train",
+        "row_": "1",
+        "'+kind": "'=1+1",
+        "row": "-0.1",
+        "y": "'@a",
+        "prediction": "'@a",
+        "fraction -1": "0",
+        "fraction @a": "1",
+    }
     assert (second["'+kind"], second["row"], second["y"]) == ('年龄, "é"', "", "-1")
 
 

@@ -2,7 +2,7 @@ import pytest
 from sklearn import datasets, ensemble
 
 from forest_core.io.scikit_learn import from_sklearn
-from forest_core.io.writing import write_model
+from forest_core.saving.write import write_model
 
 MODELS = {
     "forest": ensemble.RandomForestClassifier(20, random_state=0),

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from forest_core.data.added_columns import add_columns
+from forest_core.added_columns import add_columns
 from forest_core.data.edits import MOST_EDITS, apply_edits
 from forest_core.errors import ForestError
 from forest_core.examples import EXAMPLES

@@ -6,11 +6,20 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from forest_core import cost
-from forest_core.io.writing import write_model
-from forestlab.api.base.host import Cost
+from forest_core.errors import ForestError
+from forest_core.io.model_file.limits import MemoryBudget, TooLargeError, require_within
+from forest_core.io.model_file.read import read_model
+from forest_core.model import Model
+from forest_core.saving.write import write_model
+from forestlab.api.base.costs import scoring_cost
+from forestlab.api.base.host import Cost, host_of
 from forestlab.api.base.link_settings import SettingsQuery
 from forestlab.api.base.model_request import resolve_request
+from forestlab.api.base.model_upload import upload_limits
+from forestlab.api.base.queries import MapQuery
 from forestlab.api.base.source import source_context
+from forestlab.api.prediction_table import write_predictions
+from forestlab.limits import MEGABYTE, Limits
 
 router = APIRouter(tags=["Downloads"])
 
@@ -20,16 +29,42 @@ class CsvResponse(Response):
 
 
 @router.get("/model", response_model=dict[str, object])
-async def download_model(request: Request, query: Annotated[SettingsQuery, Query()]) -> Response:
-    """The model with its training and test rows, as a file for POST /models or `load`."""
+async def download_model(request: Request, query: Annotated[MapQuery, Query()]) -> Response:
+    """The model with its training and test rows, as a file for POST /models or `load`.
+
+    It opens at the given query point and axes. A model too large to open here is refused.
+    """
     asked = await resolve_request(request, query)
 
     def build() -> Response:
-        payload = write_model(replace(asked.model(), context=source_context(asked.source)))
+        model, grid = asked.model(), asked.grid(query)
+        context = replace(
+            source_context(asked.source),
+            point=tuple(asked.point(query).tolist()),
+            axes=(grid.x_feature, grid.y_feature) if asked.data.n_features > 1 else (0, 1),
+        )
+        payload = _file_that_opens(replace(model, context=context), host_of(request).limits)
         return Response(payload, headers=_attachment("model.json"), media_type="application/json")
 
     size = asked.source.nbytes + cost.model_bytes(asked.data, asked.settings)
-    return await asked.answer(build, Cost(3e-8 * size, 2 * size))
+    return await asked.answer(build, Cost(5e-8 * size, 3 * size))
+
+
+def _file_that_opens(model: Model, limits: Limits) -> bytes:
+    """The file is read back as an upload would be, so that nobody keeps one that is refused."""
+    file_limits = upload_limits(limits)
+    try:
+        MemoryBudget(file_limits).take(model.trees.nbytes)  # the largest need not be written
+        payload = write_model(model)
+        require_within(len(payload) / MEGABYTE, limits.max_model_mb, "MB as a file")
+        read_model(payload, file_limits)
+    except TooLargeError as error:
+        raise ForestError(
+            f"{error.problem} Its file could not be opened again, so it was not saved. "
+            "Use fewer or smaller trees, or less data.",
+            "n_trees",
+        ) from None
+    return payload
 
 
 @router.get("/predictions.csv", response_class=CsvResponse)
@@ -41,18 +76,14 @@ async def download_predictions(
     Text that a spreadsheet would run as a formula has an apostrophe put in front.
     """
     asked = await resolve_request(request, query)
-    test = asked.source.test
 
     def build() -> Response:
-        from forestlab.api.base.prediction_table import write_predictions  # Arrow is slow to load
-
-        payload = write_predictions(asked.model(), test)
+        payload = write_predictions(asked.model(), asked.test)
         return CsvResponse(payload, headers=_attachment("predictions.csv"))
 
-    n_rows = asked.data.n_rows + (test.n_rows if test else 0)
-    cells = n_rows * (asked.data.n_features + asked.data.n_classes + 5)
-    seconds = 0.1 + 3 * asked.predicting_cost(n_rows).seconds + 4e-7 * cells
-    return await asked.answer(build, Cost(seconds, 80 * cells))
+    cells = asked.n_all_rows * (asked.data.n_features + asked.data.n_classes + 5)
+    writing = Cost(1e-6 * cells, 80 * cells)
+    return await asked.answer(build, scoring_cost(asked, asked.n_all_rows) + writing)
 
 
 def _attachment(name: str) -> dict[str, str]:

@@ -23,9 +23,11 @@ VARIANCE_SECONDS = 0.08
 class ExerciseQuery(StrictQuery):
     seed: int = Field(0, ge=0, le=LARGEST_SEED, description="Each seed gives its own exercises.")
     kind: list[str] = Field(
-        list(KINDS), max_length=len(KINDS), json_schema_extra={"items": {"enum": list[Any](KINDS)}},
+        list(KINDS),
+        max_length=len(KINDS),
+        json_schema_extra={"items": {"enum": list[Any](KINDS)}},
         description="Which exercises, in order. May be repeated. The default is all of them.",
-    )  # fmt: skip
+    )
 
 
 @dataclass

@@ -5,23 +5,29 @@ from typing import Annotated
 from fastapi import APIRouter, File, Request, Response, UploadFile
 
 from forest_core.errors import ForestError
-from forestlab.api.base.fields import Problem
+from forest_core.io.model_file.limits import TooLargeError
+from forest_core.io.model_file.read import read_model
+from forestlab.api.base.fields import Problem, about
 from forestlab.api.base.host import Cost, host_of
-from forestlab.api.base.model_upload import read_upload
-from forestlab.api.base.replies import PRIVATE, render
+from forestlab.api.base.model_upload import upload_limits
+from forestlab.api.base.replies import PRIVATE, respond
 from forestlab.api.base.source import model_source
-from forestlab.api.base.upload_guards import DeleteToken, GuardedRoute
-from forestlab.api.schemas.datasets import describe_dataset
-from forestlab.api.schemas.uploads import UploadReply
-from forestlab.tables.limits import check_bytes
+from forestlab.api.base.upload_guards import DeleteToken, GuardedModelRoute, require_size
+from forestlab.api.datasets import DatasetReply, describe_dataset
+from forestlab.errors import ApiError
+from forestlab.limits import MEGABYTE
 
-router = APIRouter(tags=["Uploads"], route_class=GuardedRoute)
+router = APIRouter(tags=["Uploads"], route_class=GuardedModelRoute)
+
+
+class ModelUploadReply(DatasetReply):
+    delete_token: Annotated[str, about("Shown only now. It is needed to delete the model.")]
 
 
 @router.post(
     "/models",
     status_code=201,
-    response_model=UploadReply,
+    response_model=ModelUploadReply,
     responses={507: {"model": Problem, "description": "The server's quota is full."}},
 )
 async def upload_model(
@@ -32,31 +38,35 @@ async def upload_model(
 
     Anyone who has the `id` can read the model and its rows. Pickles are never loaded.
     """
-    config = host_of(request).limits
-    workers = host_of(request).jobs
-    store = host_of(request).store
+    host = host_of(request)
     if stray := [name for name in await request.form() if name != "file"]:
         raise ForestError(f"{stray[0]!r:.60} is not a field here. Allowed: file.", stray[0])
     payload = await file.read()
-    check_bytes(len(payload), config)
+    require_size(len(payload), host.limits.max_model_mb)
     # The estimate only picks a queue: it is the limits on size that refuse an upload.
-    cost = Cost(min(0.1 + 2e-7 * len(payload), config.max_work_seconds))
-    model = await workers.run(request, cost, lambda: read_upload(payload, config))
+    cost = Cost(
+        seconds=min(0.1 + 2e-7 * len(payload), host.limits.max_work_seconds),
+        bytes=min(10 * len(payload), host.limits.max_work_mb * MEGABYTE),
+    )
+    try:
+        model = await host.jobs.run(
+            request, cost, lambda: read_model(payload, upload_limits(host.limits))
+        )
+    except TooLargeError as error:
+        raise ApiError(413, str(error), "file") from None
 
     def keep() -> Response:
-        receipt = store.put("models", payload)
-        described = vars(describe_dataset(model_source(model, receipt.id)))
-        body = UploadReply(**described, delete_token=receipt.delete_token)
-        return render(request, body, PRIVATE, 201)
+        receipt = host.store.put("models", payload)
+        described = describe_dataset(model_source(model, receipt.id))
+        return respond(
+            ModelUploadReply(**described, delete_token=receipt.delete_token), PRIVATE, 201
+        )
 
-    return await host_of(request).jobs.wait_for(keep)
+    return await host.jobs.wait_for(keep)
 
 
 @router.delete("/models/{id}", status_code=204)
-def delete_model(
-    request: Request,
-    id: str,
-    x_delete_token: DeleteToken,
-) -> None:
+async def delete_model(request: Request, id: str, x_delete_token: DeleteToken) -> None:
     """Delete a model and its rows for good, on every server."""
-    host_of(request).store.delete("models", id, x_delete_token)
+    host = host_of(request)
+    await host.jobs.wait_for(lambda: host.store.delete("models", id, x_delete_token))

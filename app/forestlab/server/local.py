@@ -7,7 +7,7 @@ from functools import cache
 
 import uvicorn
 
-from forest_core.io.reading import read_model
+from forest_core.io.model_file.read import read_model
 from forest_core.warm_up import warm_up
 from forestlab.api.base.model_upload import PAGE_LIMITS
 from forestlab.server.app import create_app

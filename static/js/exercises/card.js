@@ -2,18 +2,25 @@
 import { pageAddress } from "../core/host.js";
 import { withParams } from "../core/link.js";
 import { button, fill, h, setAttributes, setText, show, uniqueId } from "../ui/dom.js";
+import { readNumber } from "./arithmetic.js";
+import { recall, remember } from "./memory.js";
 
 /** @typedef {Reply<"exercises">["exercises"][string]} Exercise */
 
-/** A decimal with a point or a comma, a fraction or a percentage; NaN if it is none. @param {string} text */
-function readNumber(text) {
-  const plain = text.replaceAll("−", "-").replaceAll(",", ".").trim();
-  const [, top, bottom = 1, percent] = /^([-+]?[\d.]+)(?: *\/ *([\d.]+))? *(%)?$/.exec(plain) ?? [];
-  return Number(top) / Number(bottom) / (percent ? 100 : 1);
+const HALF_LAST_DECIMAL = 0.0005;
+/** @param {number} typed @param {number} right @param {number} tolerance */
+const isNear = (typed, right, tolerance) => Math.abs(typed - right) <= tolerance + 1e-9;
+
+/** A sandboxed frame may not open tabs, so there the lab takes the frame's place. @param {MouseEvent} event */
+function openFromFrame(event) {
+  const { href } = /** @type {HTMLAnchorElement} */ (event.currentTarget);
+  event.preventDefault();
+  if (!open(href)) location.assign(href);
 }
 
-/** @param {Exercise["questions"][number]} question @param {() => void} onEnter */
-function questionField({ text, form, answer, key, tolerance, choices = [] }, onEnter) {
+/** @param {Exercise["questions"][number]} question @param {string} place where its answer is remembered @param {() => void} onEnter */
+function questionField(question, place, onEnter) {
+  const { text, form, answer, key, tolerance, choices, also_right } = question;
   const [name, markId] = [uniqueId(), uniqueId()];
   const mark = h("span", { id: markId, class: "mark" });
   const inputs =
@@ -37,21 +44,31 @@ function questionField({ text, form, answer, key, tolerance, choices = [] }, onE
     setAttributes(element, { "data-state": state });
     setText(mark, words);
   }
+  const entered = () =>
+    inputs.filter((input) => form === "number" || input.checked).map(({ value }) => value);
+  const earlier = recall(place);
+  if (form === "number") inputs[0].value = earlier[0] ?? "";
+  else for (const input of inputs) input.checked = earlier.includes(input.value);
+
   // Not a form, which a sandboxed frame may not submit.
   setAttributes(element, {
     class: "question",
-    oninput: () => setMark(null, ""),
+    oninput() {
+      setMark(null, "");
+      remember(place, entered());
+    },
     onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && onEnter(),
   });
 
   /** Mark the answer, and say whether it is right. */
   function check(withKey = false) {
-    const chosen = inputs.filter((input) => input.checked).map(({ value }) => value);
+    const chosen = entered();
     const typed = readNumber(inputs[0].value);
     const given = form === "number" ? Number.isFinite(typed) : chosen.length > 0;
     const right =
       form === "number"
-        ? Math.abs(typed - Number(answer)) <= tolerance + 1e-9
+        ? isNear(typed, Number(answer), tolerance) ||
+          also_right.some((other) => isNear(typed, other, HALF_LAST_DECIMAL))
         : `${chosen}` === `${answer}`;
     if (right) setMark("right", "Right");
     else if (withKey) setMark(given ? "wrong" : "open", `The answer is ${key}`);
@@ -100,26 +117,30 @@ function outline(lines) {
 }
 
 /** "a^b" as a power. @param {string} line */
-const arithmetic = (line) =>
+const workingLine = (line) =>
   h(
     "p",
     { class: "line" },
     line.split(/\^(\d+)/).map((part, at) => (at % 2 ? h("sup", {}, part) : part)),
   );
 
-/** @param {Exercise} exercise @param {number} number @param {string | null} theme */
-export function exerciseCard(
-  { title, prompt, tables, tree = [], questions, steps, lab },
-  number,
-  theme,
-) {
-  const fields = questions.map((question) => questionField(question, check));
+/** @param {Exercise} exercise @param {{seed: number, number: number, theme: string | null}} context */
+export function exerciseCard(exercise, { seed, number, theme }) {
+  const { title, prompt, tables, tree, questions, steps, lab } = exercise;
+  const fields = questions.map((question, at) =>
+    questionField(question, `${seed} ${title} ${at}`, check),
+  );
   const score = h("span", { class: "note", role: "status" });
   const working = h("ol", { class: "working", "aria-live": "polite" });
   const reveal = button("Show the working", revealStep);
   const toLab = h(
     "a",
-    { href: pageAddress("lab", withParams({ ...lab, theme })), target: "_blank", hidden: true },
+    {
+      href: pageAddress("lab", withParams({ ...lab, theme })),
+      target: "_blank",
+      hidden: true,
+      onclick: parent === window ? null : openFromFrame,
+    },
     "See it in the lab",
   );
 
@@ -133,7 +154,7 @@ export function exerciseCard(
   function revealStep() {
     const { text, lines = [] } = steps[working.children.length];
     const shown = working.children.length + 1;
-    working.append(h("li", {}, h("p", {}, text), lines.map(arithmetic)));
+    working.append(h("li", {}, h("p", {}, text), lines.map(workingLine)));
     fill(reveal, `Step ${shown + 1} of ${steps.length}`);
     if (shown < steps.length) return;
     check();

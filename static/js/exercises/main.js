@@ -30,7 +30,7 @@ const subscription = createSubscription(
     fill(
       main,
       Object.values(exercises).map((exercise, at) =>
-        exerciseCard(exercise, at + 1, link.get("theme")),
+        exerciseCard(exercise, { seed, number: at + 1, theme: link.get("theme") }),
       ),
     );
   },

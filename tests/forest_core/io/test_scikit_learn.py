@@ -1,9 +1,11 @@
+import json
 import subprocess
 import sys
 
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from scipy.sparse import csr_array
 from sklearn import ensemble, tree
 from sklearn.base import is_classifier
@@ -13,9 +15,9 @@ from sklearn.pipeline import make_pipeline
 from forest_core.analysis.importance import impurity_importance
 from forest_core.analysis.out_of_bag import out_of_bag
 from forest_core.errors import ForestError
-from forest_core.io.reading import read_model
+from forest_core.io.model_file.read import read_model
 from forest_core.io.scikit_learn import from_sklearn
-from forest_core.io.writing import write_model
+from forest_core.saving.write import write_model
 
 ESTIMATORS = [
     getattr(module, family + kind)
@@ -40,6 +42,13 @@ def table(seed=0, n_rows=80):
     return X, (X[:, 0] + X[:, 1] * X[:, 2] > 0) * 10 + 10
 
 
+def takes_missing(model):
+    """Before version 1.9, absolute error did not."""
+    is_old = tuple(map(int, sklearn.__version__.split(".")[:2])) < (1, 9)
+    boosts = "Boosting" in type(model).__name__
+    return not boosts and not (is_old and model.criterion == "absolute_error")
+
+
 def random_fit(kind, seed):
     rng = np.random.default_rng(seed)
 
@@ -48,8 +57,7 @@ def random_fit(kind, seed):
 
     model, boosts = kind(random_state=seed), "Boosting" in kind.__name__
     X = rng.normal(size=(90, pick(1, 2, 5))).round(pick(0, 1, 12)) * pick(1, 1, 1e-3, 1e12)
-    if not boosts:
-        X[rng.random(X.shape) < pick(0, 0.2)] = np.nan
+    X[rng.random(X.shape) < pick(0, 0.2)] = np.nan
     labels = pick(*LABELS)
     y = rng.choice(labels, 90) if is_classifier(model) else rng.gamma(2, size=90) * pick(1, 1e6)
     options = {
@@ -81,6 +89,8 @@ def random_fit(kind, seed):
     else:
         options["criterion"] = pick("squared_error", "absolute_error", "poisson")
     model.set_params(**{name: options[name] for name in options.keys() & model.get_params()})
+    if not takes_missing(model):
+        X = np.nan_to_num(X)
     weights = pick(None, None, rng.random(90) + 0.1, rng.integers(0, 4, 90))
     return model.fit(X, y, sample_weight=weights), X, y
 
@@ -95,7 +105,7 @@ def awkward_rows(model, X, seed):
     values = np.concatenate([cuts, *halfway])
     values = np.concatenate([values, np.nextafter(values, np.inf), np.nextafter(values, -np.inf)])
     rows = rng.choice(values, (1500, X.shape[1]))
-    if "Boosting" not in type(model).__name__:
+    if takes_missing(model):
         rows[rng.random(rows.shape) < 0.1] = np.nan
     return np.vstack([X, rows])
 
@@ -150,8 +160,71 @@ def test_frames_keep_their_names_in_any_column_order():
     model = convert(fitted, frame.iloc[:, ::-1], target, X_test=frame[:5], y_test=y[:5])
     assert [feature.name for feature in model.data.features] == list(frame)
     assert (model.data.target, model.context.test.n_rows) == ("kind", 5)
-    with pytest.raises(ForestError, match="lacks the model's column 'c'"):
-        from_sklearn(fitted, frame.rename(columns={"c": "d"}), target)
+    assert (model.predict(frame.iloc[:, ::-1]) == fitted.predict(frame)).all()
+
+
+def test_a_frame_with_other_column_names_is_refused_by_name():
+    X, y = table()
+    frame = pd.DataFrame(X, columns=["height", "weight", "age"])
+    fitted, other = Forest(3).fit(frame, y), frame.rename(columns={"weight": "Mass"})
+    for field, call in [
+        ("X", lambda: from_sklearn(fitted, other, y)),
+        ("X_test", lambda: from_sklearn(fitted, frame, y, X_test=other, y_test=y)),
+        ("X", lambda: convert(fitted, frame, y).predict(other)),
+        ("X", lambda: convert(fitted, X, y).vote_fractions(other)),
+    ]:
+        with pytest.raises(ForestError, match=f"^{field} .*“weight”.*“Mass”"):
+            call()
+
+
+def test_labels_that_differ_only_in_spelling_stay_apart():
+    X, y = table()[0], ["fast"] * 40 + ["slow"] * 39 + ["FAST"]
+    fitted = tree.DecisionTreeClassifier().fit(X, y)
+    assert convert(fitted, X, y).predict(X).tolist() == y
+
+
+def table_with_gaps(seed):
+    X, y = table(seed)
+    X[np.random.default_rng(seed).random(X.shape) < 0.2] = np.nan
+    return X, y
+
+
+@pytest.mark.parametrize("kind", [kind for kind in ESTIMATORS if "Boosting" not in kind.__name__])
+def test_a_model_fitted_with_missing_values_opens_and_other_rows_do_not(kind):
+    for seed in range(5):
+        X, y = table_with_gaps(seed)
+        fitted = kind(random_state=seed).fit(X, y)
+        assert (convert(fitted, X, y).predict(X) == fitted.predict(X)).all()
+        if hasattr(fitted, "estimators_"):  # in older versions, one tree is too little to go by
+            with pytest.raises(ForestError, match=r"^X is not what"):
+                from_sklearn(fitted, table_with_gaps(seed + 9)[0], y)
+        if getattr(fitted, "bootstrap", False):
+            with pytest.raises(ForestError, match=r"^y is not what"):
+                from_sklearn(fitted, X, y[::-1])
+
+
+def test_miscounted_missing_values_are_forgiven_only_in_the_versions_that_miscount(monkeypatch):
+    X, y = table_with_gaps(0)
+    fitted = Forest(3, random_state=0).fit(X, y)
+    first = fitted.estimators_[0].tree_
+    first.missing_go_to_left[1:] ^= 1
+    monkeypatch.setattr("sklearn.__version__", "1.7.2")
+    model = convert(fitted, X, y)
+    assert (model.vote_fractions(X) == fitted.predict_proba(X)).all()
+    assert [node.draws for node in model.tree(1).nodes()] == first.weighted_n_node_samples.tolist()
+    assert "the counts differ" in model.context.notes[-1]
+    monkeypatch.setattr("sklearn.__version__", "1.9.0")
+    with pytest.raises(ForestError, match="not what the model was fitted on"):
+        from_sklearn(fitted, X, y)
+
+
+@pytest.mark.parametrize("name", ["bootstrap", "voting", "n_trees"])
+def test_a_file_that_lacks_a_setting_takes_it_from_what_was_imported(name):
+    X, y = table()
+    model = from_sklearn(ensemble.ExtraTreesClassifier(3).fit(X, y), X, y)
+    document = json.loads(write_model(model))
+    del document["settings"][name]
+    assert read_model(json.dumps(document).encode()).settings == model.settings
 
 
 def test_sparse_rows_and_monotonic_constraints_convert():

@@ -1,27 +1,21 @@
-"""An uploaded model file, read within this server's limits."""
+"""The limits within which a host opens a model file."""
 
-from forest_core.io.limits import Limits as FileLimits
-from forest_core.io.limits import TooLargeError
-from forest_core.io.reading import read_model
-from forest_core.model import Model
+from dataclasses import replace
+
+from forest_core.io.model_file.limits import FileLimits
 from forestlab.api.base.link_settings import MOST_TREES
-from forestlab.errors import ApiError
 from forestlab.limits import Limits
 
-# What links and maps can carry, on any server.
+# What links and maps can carry, on any host.
 PAGE_LIMITS = FileLimits(rounds=MOST_TREES, classes=255)
 
 
-def read_upload(payload: bytes, config: Limits) -> Model:
-    limits = FileLimits(
-        rows=config.max_rows,
-        features=config.max_columns,
-        classes=config.max_classes,
-        rounds=PAGE_LIMITS.rounds,
-        megabytes=config.max_unpacked_mb,
-        seconds=config.max_work_seconds,
+def upload_limits(limits: Limits) -> FileLimits:
+    return replace(
+        PAGE_LIMITS,
+        rows=limits.max_rows,
+        features=limits.max_columns,
+        classes=limits.max_classes,
+        megabytes=limits.max_unpacked_mb,
+        seconds=limits.max_work_seconds,
     )
-    try:
-        return read_model(payload, limits)
-    except TooLargeError as error:
-        raise ApiError(413, str(error), "file") from None

@@ -1,6 +1,7 @@
 // Taking the results away: files, and code that asks for the numbers on screen.
 import { track } from "../../core/activity.js";
-import { apiUrl } from "../../core/api.js";
+import { requestFile } from "../../core/api.js";
+import { HAS_SERVER } from "../../core/host.js";
 import { only, withParams } from "../../core/link.js";
 import { copyField } from "../../ui/copy.js";
 import { openDialog } from "../../ui/dialog.js";
@@ -11,9 +12,9 @@ import { curlLine, pythonSnippet } from "./snippets.js";
 
 await loadStyle("own-data.css");
 
-/** The requests behind what is on screen. @param {Lab} lab @param {Frame} frame */
-function subjects(lab, frame) {
-  const { point, picked, x_feature, y_feature, dataset, settings } = frame;
+/** The requests behind what is on screen. @param {Lab} lab @param {Snapshot} snapshot */
+function subjects(lab, snapshot) {
+  const { point, picked, x_feature, y_feature, dataset, settings } = snapshot;
   // Every setting is spelt out, so that the code says which model it means.
   const model = withParams({
     ...settings,
@@ -46,7 +47,7 @@ function subjects(lab, frame) {
       shown: 'reply["values"]',
     },
     { label: `Tree ${picked}`, path: `trees/${picked}`, params: model, shown: 'reply["nodes"]' },
-    ...(frame.imported
+    ...(!snapshot.capabilities.can_retrain
       ? []
       : [
           {
@@ -59,38 +60,10 @@ function subjects(lab, frame) {
   ];
 }
 
-/** @param {Lab} lab */
-export function open(lab) {
-  const { frame } = lab;
-  if (!frame?.n_trees) return openDialog("Export", h("p", {}, "There is no model to export yet."));
-  const status = h(
-    "p",
-    { class: "note", role: "status" },
-    "For a picture, use PNG or SVG under any chart.",
-  );
-
-  /** @param {string} path @param {string} name */
-  async function save(path, name) {
-    setText(status, `Preparing ${name}…`);
-    try {
-      const reply = await fetch(apiUrl(path, lab.modelParams()));
-      if (reply.ok) download(name, await reply.blob());
-      setText(status, reply.ok ? `Saved ${name}.` : (await reply.json()).detail);
-    } catch {
-      setText(status, `${name} could not be fetched. Try again.`);
-    }
-  }
-  /** @param {string} label @param {string} path @param {string} name @param {string} about */
-  const file = (label, path, name, about) =>
-    h(
-      "div",
-      { class: "row" },
-      button(label, () => track(save(path, name))),
-      h("span", { class: "note" }, about),
-    );
-
+/** The same numbers as a curl line and as Python. @param {Lab} lab @param {Snapshot} snapshot */
+function codeSection(lab, snapshot) {
   const [curl, python] = [copyField("curl", 3), copyField("Python", 8)];
-  const asked = subjects(lab, frame);
+  const asked = subjects(lab, snapshot);
   function onChange(value = "0") {
     curl.set(curlLine(asked[Number(value)]));
     python.set(pythonSnippet(asked[Number(value)]));
@@ -101,25 +74,57 @@ export function open(lab) {
     onChange,
   });
   onChange();
+  const heading = h("h3", {}, "The same numbers, by code");
+  return [h("div", { class: "bar" }, heading, picker.element), curl.element, python.element];
+}
 
+/** @param {Lab} lab */
+export function open(lab) {
+  const { snapshot } = lab;
+  if (!snapshot?.n_trees)
+    return openDialog("Export", h("p", {}, "There is no model to export yet."));
+  const status = h(
+    "p",
+    { class: "note", role: "status" },
+    "For a picture, use PNG or SVG under any chart.",
+  );
+
+  /** @param {Wanted} wanted @param {string} name */
+  async function save({ path, params }, name) {
+    setText(status, `Preparing ${name}…`);
+    try {
+      download(name, await requestFile(path, params));
+      setText(status, `Saved ${name}.`);
+    } catch (error) {
+      setText(status, /** @type {Error} */ (error).message);
+    }
+  }
+  /** @param {string} label @param {Wanted} wanted @param {string} name @param {string} about */
+  const file = (label, wanted, name, about) =>
+    h(
+      "div",
+      { class: "row" },
+      button(label, () => track(save(wanted, name))),
+      h("span", { class: "note" }, about),
+    );
+
+  const { point, x_feature, y_feature } = snapshot;
   const dialog = openDialog(
     "Export",
     file(
       "Predictions (CSV)",
-      "predictions.csv",
+      lab.ask("predictions.csv"),
       "predictions.csv",
       "Each row with the model’s prediction.",
     ),
     file(
       "Model (JSON)",
-      "model",
+      lab.ask("model", { point, x_feature, y_feature }),
       "model.json",
       "The trees and their rows. Drop it on this page to open it again.",
     ),
     status,
-    h("div", { class: "bar" }, h("h3", {}, "The same numbers, by code"), picker.element),
-    curl.element,
-    python.element,
+    HAS_SERVER && codeSection(lab, snapshot),
   );
   dialog.classList.add("export");
   return dialog;

@@ -1,13 +1,14 @@
 """The rows given with a scikit-learn model, under the model's own names and labels."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from forest_core.arrays import Floats
+from forest_core.data.categories import factorize
 from forest_core.data.dataset import Dataset, Feature, Label
-from forest_core.data.encoding import encode_rows, make_dataset
+from forest_core.data.encoding import encode_rows
+from forest_core.data.targets import encode_target
 from forest_core.errors import ForestError
 
 
@@ -16,18 +17,12 @@ def convert_rows(
 ) -> Dataset:
     """`suffix` completes the names of the arguments, and `like` gives the features and target."""
     features = like.features if like else _features(estimator, X)
-    if hasattr(X, "columns") and hasattr(estimator, "feature_names_in_"):
-        names = {str(name) for name in X.columns}
-        if lacking := [feature.name for feature in features if feature.name not in names]:
-            raise ForestError(f"X{suffix} lacks the model's column {lacking[0]!r}.", f"X{suffix}")
     rows = encode_rows(features, X.toarray() if hasattr(X, "toarray") else X, f"X{suffix}").copy()
     classes = _classes(estimator)
     # y may be a series, or a frame of one column.
     name = next(iter(y.columns), None) if hasattr(y, "columns") else getattr(y, "name", None)
-    data = Dataset(
-        rows, _targets(y, len(rows), classes, f"y{suffix}"), features, classes, str(name or "y")
-    )
-    return replace(data, target=like.target) if like else data
+    targets = _targets(y, len(rows), classes, f"y{suffix}")
+    return Dataset(rows, targets, features, classes, like.target if like else str(name or "y"))
 
 
 def _features(estimator: Any, X: Any) -> tuple[Feature, ...]:
@@ -51,14 +46,10 @@ def _classes(estimator: Any) -> tuple[Label, ...] | None:
 def _targets(y: Any, n_rows: int, classes: tuple[Label, ...] | None, field: str) -> Floats:
     if np.shape(y) not in ((n_rows,), (n_rows, 1)) or not n_rows:
         raise ForestError(f"{field} needs one value for each of the {n_rows:,} rows.", field)
-    column = y if np.ndim(y) == 1 else np.ravel(y)
-    given = make_dataset(
-        np.zeros((n_rows, 1)), column, "classification" if classes else "regression"
-    )
-    if not (classes and given.classes):
-        return given.y
+    if classes is None:
+        return encode_target(np.ravel(y), n_rows, "regression")[0]
+    labels, codes = factorize(np.ravel(y))
     positions = {label: position for position, label in enumerate(classes)}
-    if strange := [label for label in given.classes if label not in positions]:
+    if strange := [label for label in labels if label not in positions]:
         raise ForestError(f"{field} has the label {strange[0]!r}, which the model lacks.", field)
-    coded = np.array([positions[label] for label in given.classes], np.float64)
-    return coded.take(given.y.astype(np.intp))
+    return np.array([positions[label] for label in labels], np.float64)[codes]

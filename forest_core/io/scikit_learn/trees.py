@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.layout import LEAF, NOT_STOPPED, UNKNOWN, Nodes, Shares, Splits
-from forest_core.trees.arrays import Trees
+from forest_core.trees import LEAF, NOT_STOPPED, UNKNOWN, Nodes, Shares, Splits, Trees
 
 
 def convert_tree(tree: Any, votes: bool) -> Trees:
@@ -37,7 +36,7 @@ def convert_tree(tree: Any, votes: bool) -> Trees:
         n_shares=present.sum(axis=1, dtype=np.int32),
     )
     shares = Shares(present.nonzero()[1].astype(np.int32), values[present])
-    return Trees(splits, nodes, shares, np.array([0, n_nodes]))
+    return Trees(splits, nodes, shares, np.array([0, n_nodes], np.int64))
 
 
 def widen_thresholds(thresholds: Floats) -> Floats:

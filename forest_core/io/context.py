@@ -1,2 +1,0 @@
-from forest_core.context import Context as Context  # OLD
-from forest_core.context import Origin as Origin

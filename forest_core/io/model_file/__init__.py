@@ -1,0 +1,1 @@
+"""Reading a model file, whose fields are declared in `forest_core.saving.schema`."""

@@ -12,6 +12,14 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.harness import Result, serving
 
 SETTLED = "html[data-settled]"
+SLOW_NETWORK = {
+    "offline": False,
+    "latency": 150,
+    "downloadThroughput": 1.6e6 / 8,
+    "uploadThroughput": 0.75e6 / 8,
+}
+_FIRST_REPLY = """() => performance.getEntriesByType("resource")
+  .find((entry) => entry.name.includes("/api/"))?.responseEnd"""
 
 # Both sides are timed from the start of a frame to the point where the new map is in the page and
 # laid out, so that neither is charged for waiting on the display.
@@ -138,6 +146,17 @@ def time_query_drag(
     return DragTiming(frames, drag["followed"], drag["redraws"], median(gaps), max(gaps))
 
 
+def time_first_load(page: Page, address: str) -> float:
+    """Milliseconds until the page has its first reply from the API, with nothing in its cache."""
+    network = page.context.new_cdp_session(page)
+    network.send("Network.enable")
+    network.send("Network.emulateNetworkConditions", SLOW_NETWORK)
+    page.goto("about:blank")
+    network.send("Network.clearBrowserCache")
+    page.goto(address, wait_until="commit")
+    return float(page.wait_for_function(_FIRST_REPLY).json_value())
+
+
 def run() -> Iterator[Result]:
     with serving() as server, chromium_page() as page:
         address = f"{server.url}/"
@@ -150,3 +169,6 @@ def run() -> Iterator[Result]:
             note = f"followed {drag.frames_followed} of {drag.frames}, {drag.map_redraws} redraws"
             work = f"dragging the query, {n_trees:,} trees: median frame"
             yield Result(work, drag.median_frame_ms, "60 Hz", 1000 / 60, note=note)
+        for path in ("", "embed", "exercises"):
+            work = f"first load of /{path} at 1.6 Mbit/s and 150 ms, over HTTP/1.1"
+            yield Result(work, time_first_load(page, address + path), "limit", 2500, 1)

@@ -2,9 +2,9 @@ import asyncio
 import gzip
 import random
 
+import httpx
 import pytest
 from fastapi import Response
-from fastapi.testclient import TestClient
 
 from forestlab.pages.assets import plotly_url
 from forestlab.server.compression import Compression
@@ -26,17 +26,19 @@ def test_the_encoding_is_one_that_the_client_accepts(client, link):
 
 @pytest.mark.parametrize(("cache_control", "times"), [("immutable", 1), ("no-store", 3)])
 def test_only_a_file_that_never_changes_is_compressed_just_once(cache_control, times):
-    calls = []
+    calls, text = [], "a" * 2**20
 
     async def app(scope, receive, send):
         calls.append(scope["path"])
-        reply = Response(
-            "a" * 1000, headers={"Cache-Control": cache_control}, media_type="text/css"
-        )
+        reply = Response(text, headers={"Cache-Control": cache_control}, media_type="text/css")
         await reply(scope, receive, send)
 
-    client = TestClient(Compression(app))
-    assert [client.get("/static/a.css").text for _ in range(3)] == ["a" * 1000] * 3
+    async def three_at_once():
+        transport = httpx.ASGITransport(Compression(app))
+        async with httpx.AsyncClient(transport=transport, base_url="http://lab") as client:
+            return await asyncio.gather(*(client.get("/static/a.css") for _ in range(3)))
+
+    assert [reply.text for reply in asyncio.run(three_at_once())] == [text] * 3
     assert len(calls) == times
 
 

@@ -11,7 +11,8 @@ from forestlab.limits import MEGABYTE
 
 # Compressing this much takes a few milliseconds.
 SLICE_BYTES = 2**17
-KEPT_BYTES = 32 * MEGABYTE
+KEPT_BYTES = 64 * MEGABYTE
+MOST_KEPT = 1024
 
 
 class Compression:
@@ -21,17 +22,20 @@ class Compression:
         self._app = app
         self._compressed = CompressMiddleware(self._in_slices)
         self._kept: LRUCache[tuple[str, str], tuple[Message, bytes]] = LRUCache(
-            KEPT_BYTES, lambda reply: len(reply[1]) + 1000
+            KEPT_BYTES, lambda reply: max(len(reply[1]), KEPT_BYTES // MOST_KEPT)
         )
+        self._turn = asyncio.Lock()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["method"] != "GET" or "/static/" not in scope["path"]:
             await self._compressed(scope, receive, send)
             return
         key = scope["path"], ",".join(Headers(scope=scope).getlist("accept-encoding"))
-        start, body = self._kept.get(key) or await self._whole_reply(scope, receive)
-        if "immutable" in Headers(scope=start).get("cache-control", ""):
-            self._kept[key] = start, body
+        # A class that arrives all at once waits for one compression.
+        async with self._turn:
+            start, body = self._kept.get(key) or await self._whole_reply(scope, receive)
+            if "immutable" in Headers(scope=start).get("cache-control", ""):
+                self._kept[key] = start, body
         await send(dict(start))
         await send({"type": "http.response.body", "body": body})
 

@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from fastapi import Request
-from fastapi.concurrency import run_in_threadpool
 
 from forest_core.threads import running
 from forestlab.api.base.host import Cost
@@ -58,6 +57,8 @@ class Queues:
         self._config = config
         self._medium = _Queue("medium", 2, 32 * config.max_queue, config.max_queue * MEDIUM_SECONDS)
         self._heavy = _Queue("heavy", 1, config.max_queue, config.max_work_seconds)
+        # Threads of its own, so that a store which hangs does not hold up the pages.
+        self._waiting = ThreadPoolExecutor(32, "store")
         self._jobs: dict[_Job, str] = {}
 
     async def run(self, request: Request, cost: Cost, work: Callable[[], Result]) -> Result:
@@ -97,7 +98,7 @@ class Queues:
             del self._jobs[job]
 
     async def wait_for(self, call: Callable[[], Result]) -> Result:
-        return await run_in_threadpool(call)
+        return await asyncio.wrap_future(self._waiting.submit(call))
 
     def progress(self, name: str) -> float | None:
         """How far the request of that name has come, if it is running on this server."""

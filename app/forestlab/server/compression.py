@@ -20,7 +20,7 @@ class Compression:
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        self._compressed = CompressMiddleware(self._in_slices)
+        self._compressed = CompressMiddleware(self._in_slices, zstd_level=3)
         self._kept: LRUCache[tuple[str, str], tuple[Message, bytes]] = LRUCache(
             KEPT_BYTES, lambda reply: max(len(reply[1]), KEPT_BYTES // MOST_KEPT)
         )

@@ -1,6 +1,7 @@
 """The `forestlab` command, in the places where people run it."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -58,3 +59,20 @@ def test_output_is_utf_8_whatever_the_code_page():
     command = [sys.executable, "-m", "forestlab", "keys", "1", "--working"]
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     assert "≤" in subprocess.check_output(command, cwd=ROOT, env=environment).decode("utf-8")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the script is for bash")
+@pytest.mark.parametrize(
+    ("given", "run"), [("", "serve"), ("--port 9", "serve --port 9"), ("keys 1-3", "keys 1-3")]
+)
+def test_the_run_script_gives_any_command_the_callers_folder_and_output(tmp_path, given, run):
+    shutil.copytree(ROOT / "scripts", tmp_path / "clone/scripts")
+    for name in ("pyproject.toml", "constraints.txt"):
+        shutil.copy(ROOT / name, tmp_path / "clone")
+    programs = tmp_path / "clone/.venv/bin"
+    programs.mkdir(parents=True)
+    for name, line in {"pip": "", "python": "", "forestlab": 'echo "$PWD" "$@"'}.items():
+        (programs / name).write_text(f"#!/bin/sh\n{line}\n")
+        (programs / name).chmod(0o755)
+    output = subprocess.check_output(["clone/scripts/run", *given.split()], cwd=tmp_path, text=True)
+    assert output == f"{tmp_path} {run}\n"

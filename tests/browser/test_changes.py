@@ -128,7 +128,8 @@ def test_a_widget_that_loads_with_no_computed_style_draws_when_shown(lab, page):
     """Firefox computes no style in a hidden frame. Chromium does, so this test takes it away."""
     page.add_init_script(
         """const computed = getComputedStyle;
-        window.getComputedStyle = (one) => innerWidth ? computed(one) : document.createElement("i").style;"""
+        const empty = document.createElement("i").style;
+        window.getComputedStyle = (one) => (innerWidth ? computed(one) : empty);"""
     )
     host = f'<iframe hidden src="{lab.server}embed" width="800" height="600"></iframe>'
     page.route("**/host", lambda route: route.fulfill(body=host, content_type="text/html"))
@@ -164,3 +165,12 @@ def test_only_a_node_in_the_slice_is_outlined(lab, page):
     expect(page.locator(".region")).to_have_count(0)
     lab.jump("dataset=penguins&map=tree&node=0")
     expect(page.locator(".region")).to_have_count(1)
+
+
+def test_a_tree_picked_for_a_row_shows_its_vote_for_that_row(lab, page, api):
+    row = api.get("sample/rows/6").json()
+    lab.open("view=sample&row=6")
+    page.locator(".bagged .chip").first.click()
+    lab.settle()
+    assert [float(text) for text in lab.link()["point"]] == row["values"]
+    assert lab.link()["tree"] == [str(row["trees"][0])]

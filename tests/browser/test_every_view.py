@@ -1,14 +1,15 @@
 """Every view, on each kind of data and with each method, on the narrowest screen."""
 
+import re
+
 import numpy as np
 import pytest
 
+from tests.servers import ROOT
+
 CHECKS = ("decisions", "tuning", "leak")
-VIEWS = [
-    *("tree", "splits", "sample", "accuracy"),
-    *(f"accuracy&check={check}" for check in CHECKS),
-    *("variance", "importance", "rounds", "compare", "data"),
-]
+TABS = re.findall(r'\bid: "(\w+)"', (ROOT / "static/js/views/index.js").read_text("utf-8"))
+VIEWS = [*(f"accuracy&check={check}" for check in CHECKS), *TABS]
 FAULTS = r"""() => {
   const shown = (selector) =>
     [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility());
@@ -30,7 +31,7 @@ def visit(lab, page):
 
     def each_view(link):
         lab.open(link)
-        assert page.get_by_role("tab").count() == len(VIEWS) - len(CHECKS)
+        assert page.get_by_role("tab").count() == len(TABS)
         for view in VIEWS:
             lab.jump(f"{link}&view={view}")
             assert page.evaluate(FAULTS) == [], view

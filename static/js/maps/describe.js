@@ -8,6 +8,7 @@ import { decode, valueAt, valueRange } from "./raster.js";
 /** @typedef {import("./map.js").MapSpec} MapSpec */
 
 const MOST_UNFOLDED = 8;
+const MOST_CATEGORIES = 50;
 const RAMP_STOPS = [0, 0.25, 0.5, 0.75, 1];
 
 /** @param {MapSpec} spec @param {number} cell */
@@ -43,10 +44,10 @@ export function mapTable(spec) {
   /** @param {number[]} centres @param {number} feature @param {number} most */
   function sample(centres, feature, most) {
     const { categories } = features[feature];
-    const length = categories ? centres.length : Math.min(most, centres.length);
+    const length = Math.min(categories ? MOST_CATEGORIES : most, centres.length);
     return Array.from({ length }, (_, step) => {
       const at = Math.floor(((step + 0.5) * centres.length) / length);
-      return { at, label: categories?.[at] ?? number(centres[at], 3) };
+      return { at, label: categories?.[centres[at]] ?? number(centres[at], 3) };
     });
   }
   const across = features[map.x_feature].name;

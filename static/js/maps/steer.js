@@ -1,5 +1,6 @@
 // Moving the query on a map, by pointer and by keyboard.
 import { setAttributes } from "../ui/dom.js";
+import { followDrags } from "../ui/drag.js";
 import { featureAxis, placeOf, shareOf, valueFromShare } from "./axes.js";
 
 /** @type {Record<string, number[]>} */
@@ -12,36 +13,22 @@ const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowDown: [1, -1], Arr
  */
 export function steerQuery({ area, locate }, lab) {
   if (lab.isLocked("point")) return;
-  /** @type {PointerEvent | null} */
-  let start = null;
-
-  /** @param {PointerEvent} event */
-  function onpointerdown(event) {
-    if (event.button || !event.isPrimary || !lab.snapshot) return;
-    start = event;
-    area.setPointerCapture(event.pointerId);
-    if (lab.tool) lab.tool.down?.(locate(event));
-    else lab.set({ point: locate(event).point }, true);
+  /** @param {"down" | "move"} phase @param {PointerEvent} event */
+  function drag(phase, event) {
+    if (lab.tool) lab.tool[phase]?.(locate(event));
+    else if (lab.snapshot) lab.set({ point: locate(event).point }, true);
   }
-  /** @param {PointerEvent} event */
-  function onpointermove(event) {
-    if (start?.pointerId !== event.pointerId) return;
-    if (lab.tool) lab.tool.move?.(locate(event));
-    else lab.set({ point: locate(event).point }, true);
-  }
-  /** @param {PointerEvent} event */
-  function onpointerup(event) {
-    if (start?.pointerId !== event.pointerId) return;
-    const spot = locate(event);
-    const tapped = Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < 3;
-    start = null;
-    if (lab.tool) lab.tool.up?.(spot);
-    else lab.set({ point: spot.point, ...(tapped && { row: spot.row?.id }) });
-  }
-  function onpointercancel() {
-    start = null;
-    lab.set({});
-  }
+  followDrags(area, {
+    down: (event) => drag("down", event),
+    move: (event) => drag("move", event),
+    up(event, tapped) {
+      const spot = locate(event);
+      if (lab.tool) lab.tool.up?.(spot);
+      else if (lab.snapshot) lab.set({ point: spot.point, ...(tapped && { row: spot.row?.id }) });
+    },
+    cancel: () => lab.set({}),
+  });
+  lab.listen(() => area.classList.toggle("has-tool", Boolean(lab.tool)));
 
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
@@ -62,10 +49,7 @@ export function steerQuery({ area, locate }, lab) {
     tabindex: 0,
     role: "application",
     "aria-description": "Arrow keys move the query. Hold Shift for larger steps.",
-    onpointerdown,
-    onpointermove,
-    onpointerup,
-    onpointercancel,
+
     onkeydown,
     onkeyup: (/** @type {KeyboardEvent} */ event) => ARROWS[event.key] && lab.set({}),
   });

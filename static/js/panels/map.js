@@ -78,12 +78,20 @@ export function mount(root, lab) {
     const lacking = [...new Set(axes)]
       .filter((at) => lab.point[at] === null)
       .map((at) => dataset.features[at].name);
+    const map = snapshot.map ?? snapshot.tree_map;
+    const isSampled =
+      map &&
+      snapshot.y_feature !== null &&
+      [map.x, map.y].some(
+        ({ length }, at) => length < (dataset.features[axes[at]].categories?.length ?? 0),
+      );
     const facts = [
       lacking.length > 0 &&
         `The query has no ${lacking.join(" and no ")}, so it has no single place on this map.`,
       isOutside(snapshot, lab.integer("node")) &&
         `Node ${lab.integer("node")} is outside this slice.`,
       sliceNote(snapshot),
+      isSampled && "There are too many categories to show, so the map has an even sample of them.",
       dataset.thinned && `Showing ${count(dataset.rows.length)} of ${count(dataset.n_rows)} rows.`,
       unplaced && `Not drawn, for a missing value: ${plural(unplaced, "row")}.`,
       mode() !== "model" && sampleNote(snapshot),

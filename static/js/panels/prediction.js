@@ -46,6 +46,11 @@ function paintTally(canvas, snapshot, votes) {
         height - gap,
       );
   }
+  if (votes.length < 2) return;
+  const at = snapshot.picked - 1;
+  context.fillStyle = theme().ink;
+  const [left, bottom] = [Math.floor(at / rows) * width, ((at % rows) + 1) * height - gap];
+  context.fillRect(left, bottom - height / 3, width - gap, height / 3);
 }
 
 /** A few classes keep their own order; of many, the leaders come first. @param {Snapshot} snapshot @param {Prediction} verdict */
@@ -79,7 +84,7 @@ export function mount(root, lab) {
   const spoken = h("p", { class: "unseen", "aria-live": "polite" });
   const tally = h("canvas", {
     class: "tally",
-    title: "One cell a tree. Click to pick it.",
+    title: "One cell a tree. The picked one is underlined. Click to pick another.",
     "aria-hidden": true,
     onclick: pick,
   });
@@ -101,7 +106,7 @@ export function mount(root, lab) {
     needs: () => ["verdict"],
     update(snapshot) {
       const { verdict, dataset, point } = snapshot;
-      if (!changed(verdict, theme())) return;
+      if (!changed(verdict, snapshot.picked, theme())) return;
       if (!verdict) {
         for (const part of [decision, shares]) fill(part);
         setText(where, "At the query");

@@ -49,6 +49,8 @@ function themedLayout(layout) {
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
     colorway: [accent],
+    // Otherwise Plotly takes every swipe, and the page cannot scroll.
+    dragmode: false,
     margin: { l: 48, r: 12, t: 12, b: 40 },
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
     hoverlabel: { bgcolor: panel, bordercolor: line, font: { family: font, color: ink } },

@@ -2,6 +2,7 @@
 import { treesAdd } from "../../core/wording.js";
 import { createChart, escapeLabel } from "../../ui/chart.js";
 import { h, setAttributes } from "../../ui/dom.js";
+import { followDrags } from "../../ui/drag.js";
 import { sliderField } from "../../ui/fields.js";
 import { clip, count, number, plural, sentences } from "../../ui/format.js";
 import { classColor, classSymbol, theme, translucent } from "../../ui/theme.js";
@@ -89,14 +90,12 @@ export function createGains(onMove) {
   });
 
   /** @param {PointerEvent} event */
-  function drag({ type, pointerId, clientX }) {
-    if (type === "pointerdown") chart.area.setPointerCapture(pointerId);
-    if (!chart.area.hasPointerCapture(pointerId)) return;
+  function drag({ clientX }, live = true) {
     const { left, width } = chart.area.getBoundingClientRect();
     const share = (clientX - left - MARGIN.l) / (width - MARGIN.l - MARGIN.r);
-    move(thresholds[nearest(range[0] * (1 - share) + range[1] * share)], type !== "pointerup");
+    move(thresholds[nearest(range[0] * (1 - share) + range[1] * share)], live);
   }
-  setAttributes(chart.area, { onpointerdown: drag, onpointermove: drag, onpointerup: drag });
+  followDrags(chart.area, { down: drag, move: drag, up: (event) => drag(event, false) });
   chart.area.after(box.element);
 
   /** @param {Snapshot} snapshot @param {Splits} splits @param {number} at @param {number} threshold */

@@ -36,13 +36,20 @@ function leafItem(snapshot, leaf) {
   );
 }
 
-/** @param {Snapshot} snapshot @param {Step} step */
-function stepItem(snapshot, { text, branch, candidates }) {
+/** @param {Snapshot} snapshot @param {Step} step @param {TreeNode} [node] */
+function stepItem(snapshot, { text, branch, candidates, value, threshold }, node) {
   const drew =
     candidates &&
     drawsCandidates(snapshot) &&
     ` ${capitalized(candidatesPhrase(snapshot, candidates))}.`;
-  return h("li", {}, h("b", {}, ruleText(text)), h("span", {}, `Go ${branch}.`, drew));
+  // A comparison of two numbers shows its own question. A category or a missing value does not.
+  const isComparison = typeof value === "number" && threshold !== null;
+  const why = value === null ? "sends missing values" : "sends this answer";
+  const way =
+    isComparison || !node?.rule
+      ? `Go ${branch}.`
+      : `The question “${ruleText(node.rule)}?” ${why} ${branch}.`;
+  return h("li", {}, h("b", {}, ruleText(text)), h("span", {}, way, drew));
 }
 
 /** What holds of every step is said once. @param {Snapshot} snapshot @param {Step | undefined} step */
@@ -79,7 +86,7 @@ export function mount(root, lab) {
       const leaf = knownNodes(tree).get(path.leaf.node);
       fill(
         steps,
-        path.path.map((step) => stepItem(snapshot, step)),
+        path.path.map((step) => stepItem(snapshot, step, knownNodes(tree).get(step.node))),
         leaf && leafItem(snapshot, leaf),
       );
     },

@@ -77,7 +77,7 @@ def test_the_best_value_of_a_sweep_can_be_adopted(lab, api):
     [
         ("view=sample&method=adaboost", "draws no bootstrap"),
         ("view=accuracy&dataset=sine&check=decisions", "no classes to confuse"),
-        ("view=accuracy&dataset=xor&check=leak", "share no scenes"),
+        ("view=accuracy&dataset=xor&check=leak", "cannot look for a leak"),
     ],
 )
 def test_what_does_not_apply_says_why(lab, query, reason):

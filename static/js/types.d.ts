@@ -10,8 +10,6 @@ type Rgb = [number, number, number];
 type Range2 = [number, number];
 type ImageFormat = "png" | "svg";
 
-type Frame = Snapshot;
-
 /** What went wrong. `field` is the link parameter at fault. */
 interface Problem {
   message: string;

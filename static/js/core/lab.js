@@ -104,10 +104,6 @@ export class Lab {
     return ask(route, values, only(this.snapshotLink, this.settingNames));
   }
 
-  modelParams() {
-    return only(this.snapshotLink, this.settingNames);
-  }
-
   /** What each view asks for now; null while it is hidden. */
   get wants() {
     return this.#views.wants();
@@ -176,10 +172,6 @@ export class Lab {
   useTool(tool) {
     this.tool = tool;
     this.refresh();
-  }
-
-  get frame() {
-    return this.snapshot;
   }
 
   /** Ask again for everything that failed. */

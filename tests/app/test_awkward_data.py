@@ -6,7 +6,7 @@ from fastapi.testclient import TestClient
 from sklearn import ensemble, tree
 
 from forest_core.io.scikit_learn import from_sklearn
-from forest_core.io.writing import write_model
+from forest_core.saving.write import write_model
 from forestlab.api import compare, validation
 from forestlab.server.app import create_app
 from forestlab.server.config import Config

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, create_model
 from typing_extensions import TypedDict
 
-from forest_core.data.added_columns import ADDED_COLUMNS
+from forest_core.added_columns import ADDED_COLUMNS
 from forest_core.data.edits import EDIT_FORMS
 from forest_core.methods import MODEL_SETTINGS
 from forest_core.settings import LARGEST_SEED, Setting

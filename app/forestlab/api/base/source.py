@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from forest_core.added_columns import add_columns
 from forest_core.arrays import Floats
 from forest_core.context import Context
-from forest_core.data.added_columns import add_columns
 from forest_core.data.dataset import Dataset
 from forest_core.data.edits import apply_edits
 from forest_core.errors import ForestError
 from forest_core.examples import EXAMPLES, Example
-from forest_core.io.reading import read_model
+from forest_core.io.model_file.read import read_model
 from forest_core.maps import Range
 from forest_core.methods import methods_for, settings_in_force
 from forest_core.model import Model

@@ -9,3 +9,6 @@ class ApiError(ForestError):
     def __init__(self, status: int, message: str, field: str | None = None) -> None:
         super().__init__(message, field)
         self.status = status
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return ApiError, (self.status, str(self), self.field)

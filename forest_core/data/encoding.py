@@ -10,7 +10,6 @@ import numpy as np
 from forest_core.arrays import Floats
 from forest_core.data.categories import factorize, find_categories, is_missing, merge_spellings
 from forest_core.data.dataset import MAX_CATEGORIES, Dataset, Feature, Task
-from forest_core.data.targets import LARGEST_TARGET as LARGEST_TARGET
 from forest_core.data.targets import encode_target
 from forest_core.data.times import time_number, time_numbers
 from forest_core.errors import ForestError

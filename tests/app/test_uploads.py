@@ -1,9 +1,9 @@
 import asyncio
-import subprocess
+import io
 import sys
-from pathlib import Path
 
 import httpx
+import openpyxl
 import pytest
 
 TABLE = "id,size,site,kind\n" + "".join(
@@ -56,7 +56,11 @@ def test_a_preview_stores_nothing_and_its_choices_give_the_same_dataset(client, 
         ("kind", "category", "target", 0),
     ]
     assert preview["rows"][0] == {"row": 2, "values": [0, 0.5, None, "p"]}
-    assert preview["top_rows"][0] == {"row": 1, "values": ["id", "size", "site", "kind"]}
+    assert preview["top_rows"][0] == {
+        "row": 1,
+        "values": ["id", "size", "site", "kind"],
+        "part": "header",
+    }
     guessed, chosen = send(client).json(), send(client, **preview["choices"]).json()
     assert (guessed["notes"], guessed["n_rows"]) == (preview["notes"], preview["n_train_rows"])
     assert (chosen["rows"], chosen["features"]) == (guessed["rows"], guessed["features"])
@@ -159,6 +163,51 @@ def test_an_oversized_body_is_refused_before_it_is_read_whole(make_client, decla
     assert len(chunks_read) <= most_read
 
 
+def test_a_file_just_past_the_limit_is_refused(make_client):
+    reply = send(make_client(max_upload_mb=0.0001))
+    assert (reply.status_code, "0.0001 MB" in reply.json()["detail"]) == (413, True)
+
+
+def test_the_preview_asks_what_an_upload_is_refused_for(client):
+    content = "size,Matrikel,kind\n" + "".join(f"{at % 7},{at + 50},{at % 2}\n" for at in range(40))
+    preview, refusal = (
+        send(client, "/datasets/preview", content).json(),
+        send(client, content=content),
+    )
+    assert (refusal.status_code, refusal.json()) == (422, preview["problem"])
+    uploads = [
+        send(client, content=content, **{answer["choice"]: answer["value"]}).json()
+        for answer in preview["question"]["answers"]
+    ]
+    assert [len(upload["features"]) for upload in uploads] == [1, 2]
+
+
+def test_the_preview_shows_each_rows_part_and_the_words_for_missing(client):
+    content = "My survey\n" + TABLE.replace("\n", "\n,cm,,\n", 1) + "\nTotal,135,,\n"
+    preview = send(client, "/datasets/preview", content).json()
+    parts = {row["row"]: row["part"] for row in preview["top_rows"] + preview["bottom_rows"]}
+    assert [parts[row] for row in (1, 2, 3, 4, 43, 45)] == [
+        "title",
+        "header",
+        "header",
+        "data",
+        "data",
+        "footer",
+    ]
+    assert preview["missing_words"] == {"NA": 14}
+    assert send(client, content=content, **preview["choices"]).json()["n_rows"] == 32
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
+def test_a_small_workbook_that_takes_gigabytes_to_read_is_refused(make_client):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"], book.active["ALL9000"] = "x", 1
+    book.save(content)
+    reply = send(make_client(max_work_mb=250), content=content.getvalue())
+    assert (reply.status_code, "limit of 250 MB" in reply.json()["detail"]) == (413, True)
+    assert send(make_client(), content=content.getvalue()).status_code != 413
+
+
 def test_a_full_quota_is_reported(make_client):
     assert send(make_client(quota_mb=0.001)).status_code == 507
 
@@ -169,9 +218,3 @@ def test_uploads_can_be_switched_off(make_client, tmp_path):
     assert not stored_files(tmp_path)
     limits = client.get("/limits").json()
     assert (limits["uploads"], limits["max_rows"], limits["max_upload_mb"]) == (False, 7, 50)
-
-
-def test_the_readers_are_not_loaded_until_a_file_comes():
-    code = "import sys, forestlab.api.uploads; print({'pyarrow', 'clevercsv'} & set(sys.modules))"
-    output = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2])
-    assert output.strip() == b"set()"

@@ -22,7 +22,7 @@ from forestlab.api.base.link_settings import (
 from forestlab.api.base.model_request import ModelRequest, resolve_request
 from forestlab.api.compare import comparable
 from forestlab.api.rounds import describe_unknowns
-from forestlab.tables.split import hold_out_groups, hold_out_rows
+from forestlab.tables.hold_out import hold_out_groups, hold_out_rows
 
 router = APIRouter(tags=["Boosting"])
 

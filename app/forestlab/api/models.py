@@ -7,27 +7,24 @@ from fastapi import APIRouter, File, Request, Response, UploadFile
 from forest_core.errors import ForestError
 from forest_core.io.model_file.limits import TooLargeError
 from forest_core.io.model_file.read import read_model
-from forestlab.api.base.fields import Problem, about
+from forestlab.api.base.fields import Problem
 from forestlab.api.base.host import Cost, host_of
 from forestlab.api.base.model_upload import upload_limits
 from forestlab.api.base.replies import PRIVATE, respond
 from forestlab.api.base.source import model_source
 from forestlab.api.base.upload_guards import DeleteToken, GuardedModelRoute, require_size
-from forestlab.api.datasets import DatasetReply, describe_dataset
+from forestlab.api.datasets import describe_dataset
+from forestlab.api.uploads import UploadReply
 from forestlab.errors import ApiError
 from forestlab.limits import MEGABYTE
 
 router = APIRouter(tags=["Uploads"], route_class=GuardedModelRoute)
 
 
-class ModelUploadReply(DatasetReply):
-    delete_token: Annotated[str, about("Shown only now. It is needed to delete the model.")]
-
-
 @router.post(
     "/models",
     status_code=201,
-    response_model=ModelUploadReply,
+    response_model=UploadReply,
     responses={507: {"model": Problem, "description": "The server's quota is full."}},
 )
 async def upload_model(
@@ -58,9 +55,7 @@ async def upload_model(
     def keep() -> Response:
         receipt = host.store.put("models", payload)
         described = describe_dataset(model_source(model, receipt.id))
-        return respond(
-            ModelUploadReply(**described, delete_token=receipt.delete_token), PRIVATE, 201
-        )
+        return respond(UploadReply(**described, delete_token=receipt.delete_token), PRIVATE, 201)
 
     return await host.jobs.wait_for(keep)
 

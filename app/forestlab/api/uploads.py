@@ -1,28 +1,78 @@
-"""Uploading a table, previewing how it will be read, and deleting it."""
+"""Uploading a table, and deleting it."""
 
 from collections import Counter
 from collections.abc import Callable
-from typing import Annotated, TypeVar
+from pathlib import PureWindowsPath
+from typing import Annotated, Any, TypeVar
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Form, Request, Response, UploadFile
+from pydantic import ConfigDict, Field, model_validator
+from typing_extensions import TypedDict
 
 from forest_core.data.dataset import MAX_CATEGORIES
 from forest_core.errors import ForestError
-from forestlab.api.base.fields import Problem
+from forestlab.api.base.fields import Problem, about
 from forestlab.api.base.host import Cost, host_of
 from forestlab.api.base.model_request import open_source
-from forestlab.api.base.replies import PRIVATE, render
-from forestlab.api.base.upload_guards import DeleteToken, GuardedRoute
-from forestlab.api.schemas.datasets import describe_dataset
-from forestlab.api.schemas.uploads import LimitsReply, Preview, UploadForm, UploadReply
-from forestlab.limits import Limits
-from forestlab.tables.limits import most_cells
-from forestlab.tables.workbook import is_workbook
+from forestlab.api.base.replies import PRIVATE, respond
+from forestlab.api.base.stored_dataset import StoredDataset, dump_dataset
+from forestlab.api.base.upload_guards import DeleteToken, GuardedRoute, require_size
+from forestlab.api.datasets import DatasetReply, describe_dataset
+from forestlab.tables.choices import Choices
+from forestlab.tables.dataset import build_datasets
+from forestlab.tables.grid import most_cells
+from forestlab.tables.roles import choose_roles
+from forestlab.tables.table import Table, read_table
 
 router = APIRouter(tags=["Uploads"], route_class=GuardedRoute)
 
 Result = TypeVar("Result")
+
+
+def _start_blank(schema: dict[str, Any]) -> None:
+    """Or the page of docs would fill each optional field with the word "string"."""
+    for field in schema["properties"].values():
+        if field.get("default") is None and "anyOf" in field:
+            field["example"] = ""
+
+
+class UploadForm(Choices):
+    model_config = ConfigDict(json_schema_extra=_start_blank)
+
+    file: UploadFile = Field(description="A CSV, TSV, xlsx or ARFF file.")
+    title: str | None = Field(None, max_length=100, description="By default, the file's name.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blanks(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """A form sends a field that was left empty as one blank."""
+        return {name: value for name, value in fields.items() if value not in ("", [""])}
+
+    @property
+    def shown_title(self) -> str:
+        title = self.title or PureWindowsPath(self.file.filename or "").stem
+        return " ".join(title.split())[:100] or "Your data"
+
+
 MultipartForm = Annotated[UploadForm, Form(media_type="multipart/form-data")]
+
+
+class UploadReply(DatasetReply):
+    delete_token: Annotated[
+        str, about("Deletes this upload. It is given only once.", "5f2b9c0e7a41d3b8...")
+    ]
+
+
+class LimitsReply(TypedDict):
+    uploads: Annotated[bool, about("Whether new uploads are taken.", True)]
+    max_upload_mb: Annotated[float, about("Of a table. 1 MB is 2^20 bytes.", 50)]
+    max_model_mb: Annotated[float, about("Of a model file.", 200)]
+    max_unpacked_mb: Annotated[float, about("Of a workbook, unpacked.", 500)]
+    max_rows: int
+    max_columns: int
+    max_cells: int
+    max_classes: int
+    max_categories: Annotated[int, about("In one column.", 1024)]
 
 
 @router.post(
@@ -34,76 +84,66 @@ MultipartForm = Annotated[UploadForm, Form(media_type="multipart/form-data")]
 async def upload_dataset(request: Request, form: MultipartForm) -> Response:
     """Store a table as a dataset. Anyone who has its `id` can read it.
 
-    `notes` says what was guessed, skipped or left out.
+    `notes` says what was guessed, skipped or left out. If the file can be read in two ways, the
+    reply is 422, and names the choice that settles it.
     """
-    store = host_of(request).store
-    payload = await _read(request, form, _make_payload)
-    receipt = await host_of(request).jobs.wait_for(lambda: store.put("datasets", payload))
+    host = host_of(request)
+
+    def pack(table: Table) -> bytes:
+        rows = build_datasets(table, choose_roles(table, form, host.limits), host.limits)
+        return dump_dataset(StoredDataset(form.shown_title, *rows))
+
+    payload = await with_table(request, form, pack)
+    receipt = await host.jobs.wait_for(lambda: host.store.put("datasets", payload))
     try:
         source = await open_source(request, {"dataset": receipt.id})
 
         def reply() -> Response:
-            described = vars(describe_dataset(source))
-            body = UploadReply(**described, delete_token=receipt.delete_token)
-            return render(request, body, PRIVATE, 201)
+            body = UploadReply(**describe_dataset(source), delete_token=receipt.delete_token)
+            return respond(body, PRIVATE, 201)
 
-        return await host_of(request).jobs.wait_for(reply)
+        return await host.jobs.wait_for(reply)
     except Exception:
         # With no reply nobody has the token, so the upload could never be deleted.
-        await host_of(request).jobs.wait_for(lambda: store.delete("datasets", *receipt))
+        await host.jobs.wait_for(lambda: host.store.delete("datasets", *receipt))
         raise
 
 
-@router.post("/datasets/preview", response_model=Preview)
-async def preview_dataset(request: Request, form: MultipartForm) -> Response:
-    """How a table would be read with these choices. Nothing is stored.
-
-    If it can be read but not used, the reply is still 200, and `problem` says why.
-    """
-    return render(request, await _read(request, form, _make_preview), PRIVATE)
-
-
 @router.delete("/datasets/{id}", status_code=204)
-def delete_dataset(
-    request: Request,
-    id: str,
-    x_delete_token: DeleteToken,
-) -> None:
+async def delete_dataset(request: Request, id: str, x_delete_token: DeleteToken) -> None:
     """Delete an upload for good, on every server."""
-    host_of(request).store.delete("datasets", id, x_delete_token)
+    host = host_of(request)
+    await host.jobs.wait_for(lambda: host.store.delete("datasets", id, x_delete_token))
 
 
 @router.get("/limits")
 async def get_limits(request: Request) -> LimitsReply:
-    """Whether this server takes uploads, and how large they may be."""
-    config = host_of(request).limits
-    stated = config.model_dump(include=set(LimitsReply.model_fields))
-    return LimitsReply(**stated, max_cells=most_cells(config), max_categories=MAX_CATEGORIES)
+    """Whether uploads are taken, and how large they may be."""
+    limits = host_of(request).limits
+    return LimitsReply(
+        uploads=limits.uploads,
+        max_upload_mb=limits.max_upload_mb,
+        max_model_mb=limits.max_model_mb,
+        max_unpacked_mb=limits.max_unpacked_mb,
+        max_rows=limits.max_rows,
+        max_columns=limits.max_columns,
+        max_cells=most_cells(limits),
+        max_classes=limits.max_classes,
+        max_categories=MAX_CATEGORIES,
+    )
 
 
-async def _read(
-    request: Request, form: UploadForm, read: Callable[[UploadForm, Limits], Result]
-) -> Result:
-    config = host_of(request).limits
-    workers = host_of(request).jobs
+async def with_table(request: Request, form: UploadForm, use: Callable[[Table], Result]) -> Result:
+    """Read the form's file and use it, as one job."""
+    host, size = host_of(request), form.file.size or 0
+    require_size(size, host.limits.max_upload_mb)
     for name, count in Counter(name for name, _ in (await request.form()).multi_items()).items():
         if count > 1 and not isinstance(getattr(form, name), list):
             raise ForestError(f"{name} is given more than once.", name)
-    seconds_per_byte = 4e-7 if is_workbook(await form.file.read(8)) else 4e-8
-    await form.file.seek(0)
+
+    def work() -> Result:
+        return use(read_table(form.file.file.read(), form, host.limits, host.isolate))
+
     # The estimate only picks a queue: it is the limits on size that refuse an upload.
-    seconds = min(0.1 + seconds_per_byte * (form.file.size or 0), config.max_work_seconds)
-    return await workers.run(request, Cost(seconds), lambda: read(form, config))
-
-
-# Arrow takes time and memory to load, so it waits for the first file, on a worker's thread.
-def _make_payload(form: UploadForm, config: Limits) -> bytes:
-    from forestlab.api.base.intake import make_payload
-
-    return make_payload(form, config)
-
-
-def _make_preview(form: UploadForm, config: Limits) -> Preview:
-    from forestlab.api.base.intake import make_preview
-
-    return make_preview(form, config)
+    seconds = min(0.1 + 2e-7 * size, host.limits.max_work_seconds)
+    return await host.jobs.run(request, Cost(seconds), work)

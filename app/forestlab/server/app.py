@@ -3,6 +3,7 @@
 import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from fastapi import FastAPI
 
@@ -16,6 +17,7 @@ from forestlab.server import api_docs, oembed, pages
 from forestlab.server.cache import SharedCache
 from forestlab.server.compression import Compression
 from forestlab.server.config import Config
+from forestlab.server.isolation import call_isolated
 from forestlab.server.middleware import CommonHeaders
 from forestlab.server.queues import Queues
 from forestlab.server.store import FileStore
@@ -33,7 +35,14 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 def create_app(config: Config | None = None) -> FastAPI:
     config = config or Config()
     cache = SharedCache(int(config.cache_mb * MEGABYTE))
-    host = Host(config, cache, FileStore(config), Queues(config), engine_fingerprint())
+    host = Host(
+        config,
+        cache,
+        FileStore(config),
+        Queues(config),
+        engine_fingerprint(),
+        isolate=partial(call_isolated, limits=config),
+    )
     app = create_api(host, _lifespan)
     app.add_route("/healthz", get_health)
     api_docs.install(app)

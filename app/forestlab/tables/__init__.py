@@ -1,11 +1,10 @@
-"""From the bytes of a user's file to rows that the engine can train on.
+"""From the bytes of a user's file to a Dataset, in one pipeline:
 
-    grid.read_grid        bytes -> cells of text (delimited, workbook)
-    layout.find_table     cells -> named columns, without titles, units, totals and blank rows
-    columns.read_columns  named columns -> numbers and categories (numerals)
-    plan.make_plan        which column is the target, and which are features (roles)
-    build.select_rows     training and test rows (target, split), for build.build_dataset
+text, workbook   decode and split: bytes to a grid of cells
+header, footer   find the table among titles, names, units and totals
+column_reader    type each column, with numerals, dates and categories
+roles            choose the target and the features
+dataset          check the choice, and hold out test rows
 
-`reading.read_table` runs the first three, which need no target. Every step appends what it did to a
-list of notes. Importing a step loads Arrow, so do it only once there is a file to read.
+`table.read_table` runs the first three. Every guess is told in a note, or else asked as a question.
 """

@@ -1,15 +1,16 @@
 """What an uploader can decide about a table. Whatever is left out is guessed."""
 
+from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field
 
 from forest_core.data.dataset import Task
+from forest_core.errors import ForestError
 
 Separator = Literal["comma", "semicolon", "tab", "pipe", "space"]
 DecimalMark = Literal["point", "comma"]
 ColumnKind = Literal["number", "category"]
-Role = Literal["target", "feature", "group", "unused"]
 
 
 class Choices(BaseModel):
@@ -20,6 +21,7 @@ class Choices(BaseModel):
     target: str | None = Field(None, description="The column to predict.")
     task: Task | None = Field(None, description="Whether the target holds classes or amounts.")
     columns: list[str] = Field([], description="The columns to use as features, one per field.")
+    ignore_columns: list[str] = Field([], description="Columns not to use as features.")
     number_columns: list[str] = Field([], description="Columns to read as numbers.")
     category_columns: list[str] = Field([], description="Columns to read as categories.")
     group: str | None = Field(
@@ -31,6 +33,13 @@ class Choices(BaseModel):
     header_row: int | None = Field(
         None, ge=0, description="The row of column names, from 1; 0 if there is none."
     )
+    first_row: int | None = Field(None, ge=1, description="The first row of data, from 1.")
+    last_row: int | None = Field(None, ge=1, description="The last row of data, from 1.")
+    missing: list[str] = Field([], description="More words that mean missing, such as -999.")
+    not_missing: list[str] = Field([], description="Words to keep as values, such as NA.")
+    date_order: Literal["day_first", "month_first"] | None = Field(
+        None, description="How to read a date such as 01/02/2024."
+    )
     sheet: str | None = Field(None, description="A workbook's sheet, by name.")
     separator: Separator | None = Field(None, description="What divides the cells of a text file.")
     decimal: DecimalMark | None = Field(None, description="The decimal mark in numbers.")
@@ -38,8 +47,21 @@ class Choices(BaseModel):
         None, max_length=40, description="A text file's encoding, such as cp1251 or shift_jis."
     )
 
-    @field_validator("columns", "number_columns", "category_columns")
-    @classmethod
-    def _drop_blanks(cls, names: list[str]) -> list[str]:
-        """A form sends a field that was left empty as one blank."""
-        return [name for name in names if name]
+
+@dataclass(frozen=True)
+class Answer:
+    label: str
+    choice: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Question:
+    """Asked where a person could not tell from the file either."""
+
+    text: str
+    answers: list[Answer]
+
+    def as_error(self) -> ForestError:
+        ways = [f"{answer.choice}={answer.value} for {answer.label}" for answer in self.answers]
+        return ForestError(f"{self.text} Choose {', or '.join(ways)}.", self.answers[0].choice)

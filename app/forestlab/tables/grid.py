@@ -1,67 +1,88 @@
-"""Any supported file as cells of text. Its contents decide the format, never its name."""
+"""A file's cells as text, within the limits on size."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from forest_core.arrays import Integers
 from forest_core.errors import ForestError
-from forest_core.wording import quote, quoted
-from forestlab.limits import Limits
-from forestlab.tables import delimited, limits, workbook
-from forestlab.tables.choices import Choices, Separator
+from forest_core.threads import report_progress
+from forestlab.errors import ApiError
+from forestlab.limits import MEGABYTE, Limits
+from forestlab.tables.choices import Question, Separator
 
-OTHER_FORMATS = {
-    "JSON": rb'\s*(\[\s*)?\{\s*"|\s*\[\s*\[',
-    "a web page or XML": rb"(?i)\s*<(!doctype|html|\?xml|table)",
-    "a PDF": rb"%PDF-",
-    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
-    "a compressed archive": rb"\x1f\x8b",
-    "Parquet": rb"PAR1\x15",
-}
+Row = list[str]
+TEXT = np.dtypes.StringDType()
+# Room for titles, a header and totals, before it is known which rows are data.
+SPARE_ROWS = 1000
 
 
-@dataclass(frozen=True)
-class Grid:
-    """A text file has a separator and an encoding; a workbook has sheets."""
+@dataclass
+class CellGrid:
+    """The rows that hold anything, with their numbers in the file and their counts of cells."""
 
-    records: delimited.Records
+    cells: NDArray[Any]
+    row_numbers: Integers
+    lengths: Integers
     separator: Separator | None = None
     encoding: str | None = None
+    question: Question | None = None
     sheet: str | None = None
-    sheets: tuple[str, ...] = ()
+    sheets: list[str] = field(default_factory=list)
+    # What the file itself says about its columns, by their positions.
+    true_numbers: set[int] = field(default_factory=set)
+    categories: set[int] = field(default_factory=set)
+    unsaved_formulas: set[int] = field(default_factory=set)
 
 
-def read_grid(data: bytes, choices: Choices, config: Limits, notes: list[str]) -> Grid:
-    limits.check_bytes(len(data), config)
-    if not data:
+def collect_rows(rows: Iterable[Row], limits: Limits) -> CellGrid:
+    """In batches, so that few cells are Python strings at once, and a refusal comes early."""
+    batches, width = [], 0
+    numbers: list[int] = []
+    lengths: list[int] = []
+
+    def trimmed() -> Iterable[Row]:
+        for number, row in enumerate(rows, 1):
+            if len(row) > limits.max_columns:
+                check_shape(0, len(row), limits, rough=True)
+            if any(cells := list(map(str.strip, row))):
+                numbers.append(number)
+                lengths.append(len(cells))
+                yield cells
+
+    source = iter(trimmed())
+    while batch := list(islice(source, 500)):
+        report_progress(0.0)
+        width = max(width, *map(len, batch))
+        check_shape(len(numbers), width, limits, rough=True)
+        batches.append(np.array([row + [""] * (width - len(row)) for row in batch], TEXT))
+    if not batches:
         raise ForestError("The file is empty.", "file")
-    for description, pattern in OTHER_FORMATS.items():
-        if re.match(pattern, data[:200]):
-            raise ForestError(f"This looks like {description}. Upload CSV, TSV or xlsx.", "file")
-    read = _read_workbook if workbook.is_workbook(data) else _read_text
-    return read(data, choices, config, notes)
+    cells = np.zeros((len(numbers), width), TEXT)
+    for start in range(0, len(numbers), 500):
+        part = batches.pop(0)
+        cells[start : start + 500, : part.shape[1]] = part
+    return CellGrid(cells, np.array(numbers), np.array(lengths))
 
 
-def _read_workbook(data: bytes, choices: Choices, config: Limits, notes: list[str]) -> Grid:
-    for field in ("separator", "encoding"):
-        if getattr(choices, field):
-            raise ForestError(f"This is a workbook, so it has no {field} to choose.", field)
-    sheet = workbook.read_sheet(data, choices.sheet, config)
-    if others := [name for name in sheet.all_names if name != sheet.name]:
-        notes.append(f"Read the sheet {quote(sheet.name)}, and not {quoted(others)}.")
-    text, _ = delimited.decode(sheet.csv, "utf_8")
-    records = delimited.split_records(text, "comma", config)
-    return Grid(records, sheet=sheet.name, sheets=tuple(sheet.all_names))
+def too_large(excess: str) -> ApiError:
+    return ApiError(413, f"{excess}, which is the limit here.", "file")
 
 
-def _read_text(data: bytes, choices: Choices, config: Limits, notes: list[str]) -> Grid:
-    if choices.sheet:
-        raise ForestError("This is a text file, so it has no sheet to choose.", "sheet")
-    text, encoding = delimited.decode(data, choices.encoding)
-    if encoding == "cp1252" and not choices.encoding:
-        notes.append("Read the text as Windows-1252. If letters look wrong, choose the encoding.")
-    elif encoding == "utf_16":
-        notes.append("Read the text as UTF-16.")
-    separator = choices.separator or delimited.find_separator(text)
-    if separator != "comma":
-        notes.append(f"Cells are separated by {separator}s.")
-    return Grid(delimited.split_records(text, separator, config), separator, encoding)
+def most_cells(limits: Limits) -> int:
+    """As many as the largest allowed CSV file can fill: a digit and a separator each."""
+    return int(limits.max_upload_mb * MEGABYTE / 2)
+
+
+def check_shape(n_rows: int, n_columns: int, limits: Limits, *, rough: bool = False) -> None:
+    """`rough` counts may still include titles, and the empty columns of stray separators."""
+    if n_rows > limits.max_rows + (SPARE_ROWS if rough else 0):
+        raise too_large(f"The table has more than {limits.max_rows:,} rows")
+    if n_columns > limits.max_columns * (2 if rough else 1):
+        raise too_large(f"The table has more than {limits.max_columns:,} columns")
+    if n_rows * n_columns > most_cells(limits):
+        raise too_large(f"The table has more than {most_cells(limits):,} cells")

@@ -1,95 +1,78 @@
-"""Workbooks, read in a process of their own.
-
-The reader allocates a sheet's whole rectangle, so a tiny file with one distant cell can ask for
-gigabytes. A child process can be capped and timed, and holds up none of the server's threads.
-"""
+"""A workbook's sheet as cells."""
 
 import io
-import json
-import subprocess
-import sys
-import zipfile
-from pathlib import Path
-from typing import NamedTuple
+import re
+from collections.abc import Iterator
+from zipfile import BadZipFile, ZipFile, is_zipfile
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from forest_core.errors import ForestError
 from forest_core.wording import quote, quoted
 from forestlab.limits import MEGABYTE, Limits
-from forestlab.tables import limits
+from forestlab.tables.grid import CellGrid, Row, check_shape, collect_rows, most_cells, too_large
 
-ZIP_MARK = b"PK\x03\x04"
-OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
-PROGRAM = Path(__file__).with_name("sheet_to_csv.py")
-
-
-class Sheet(NamedTuple):
-    csv: bytes
-    name: str
-    all_names: list[str]
+# Programs that write formulas without working them out leave the value empty, or 0.
+_UNSAVED_FORMULA = re.compile(rb'<c r="([A-Z]+)\d+"[^<]*<f[^<]*(?:</f>)?(?:<v ?/>|<v>0?</v>|</c>)')
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith((ZIP_MARK, OLD_EXCEL_MARK))
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read_sheet(data: bytes, name: str | None, config: Limits) -> Sheet:
-    """The named sheet, or else the visible one with the most cells."""
-    if data.startswith(ZIP_MARK):
-        _check_unpacked_size(data, config)
-    first_line, _, text = _convert(data, name, config).partition(b"\n")
-    summary = json.loads(first_line)
-    if "Cell limit" in summary.get("error", ""):
-        most = limits.most_cells(config)
-        raise limits.too_large(f"The sheet, up to its farthest cell, spans over {most:,} cells")
-    if "error" in summary:
-        raise _unreadable(summary["error"])
-    if "excess" in summary:
-        height, width = summary["excess"]
-        limits.check_shape(height, width, config)
-    if summary["sheet"] is None:
-        wanted = f"sheet {quote(name)}" if name else "visible sheet"
-        message = f"The workbook has no {wanted}. It holds {quoted(summary['sheets']) or 'none'}."
-        raise ForestError(message, "sheet")
-    return Sheet(text, summary["sheet"], summary["sheets"])
+def read_workbook(data: bytes, name: str | None, limits: Limits) -> CellGrid:
+    """The named sheet, or else the visible one with the most cells.
 
-
-def _check_unpacked_size(data: bytes, config: Limits) -> None:
+    A small file can ask the library for gigabytes, so a server calls this in a capped process.
+    """
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            size = sum(entry.file_size for entry in archive.infolist())
-    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
-        raise _unreadable(str(error)) from error
-    if size > config.max_unpacked_mb * MEGABYTE:
-        raise limits.too_large(f"The workbook unpacks to more than {config.max_unpacked_mb:g} MB")
+        archive = ZipFile(io.BytesIO(data)) if is_zipfile(io.BytesIO(data)) else None
+        parts = archive.infolist() if archive else []
+        if sum(part.file_size for part in parts) > limits.max_unpacked_mb * MEGABYTE:
+            raise too_large(f"The workbook unpacks to more than {limits.max_unpacked_mb:g} MB")
+        grid = _read_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), name, limits)
+        lower = grid.cells[len(grid.cells) // 2 :][:50]
+        if archive and ((lower == "") | (lower == "0")).all(axis=0).any():
+            sheets = (archive.read(part) for part in parts if "worksheets/" in part.filename)
+            columns = {found[1] for xml in sheets for found in _UNSAVED_FORMULA.finditer(xml)}
+            grid.unsaved_formulas = set(map(_position, columns))
+    except (CalamineError, BadZipFile, NotImplementedError) as error:
+        if "Cell limit" in str(error):
+            excess = f"The sheet, up to its farthest cell, spans over {most_cells(limits):,} cells"
+            raise too_large(excess) from error
+        message = f"The file cannot be read as a workbook ({error!s:.200}). Save it as xlsx or CSV."
+        raise ForestError(message, "file") from error
+    return grid
 
 
-def _convert(data: bytes, name: str | None, config: Limits) -> bytes:
-    order = {
-        "sheet": name and name[:255],
-        "most_rows": config.max_rows + limits.SPARE_ROWS,
-        "most_cells": limits.most_cells(config),
-        "most_bytes": int(config.max_unpacked_mb * MEGABYTE),
-        "most_memory": int(config.max_work_mb * MEGABYTE),
-    }
-    # -P keeps this package's modules from hiding the standard library's.
-    command = [sys.executable, "-P", "-X", "utf8", str(PROGRAM), json.dumps(order)]
-    try:
-        child = subprocess.run(
-            command, input=data, capture_output=True, timeout=config.max_work_seconds, check=False
-        )
-    except subprocess.TimeoutExpired as error:
-        excess = f"Reading the workbook takes more than {config.max_work_seconds:g} seconds"
-        raise limits.too_large(excess) from error
-    if child.returncode == 0:
-        return child.stdout
-    if b"memory" in child.stderr.lower():
-        raise limits.too_large(
-            f"The sheet, up to its farthest cell, takes more than {config.max_work_mb:g} MB to "
-            f"read or {config.max_unpacked_mb:g} MB as text"
-        )
-    raise _unreadable("it is damaged")
+def _read_sheet(book: CalamineWorkbook, name: str | None, limits: Limits) -> CellGrid:
+    listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in listed]
+    visible = [sheet.name for sheet in listed if sheet.visible == SheetVisibleEnum.Visible]
+    if not (wanted := [name] * (name in names) if name else visible):
+        lacking = f"sheet {quote(name)}" if name else "visible sheet"
+        raise ForestError(f"The workbook has no {lacking}. It holds {quoted(names)}.", "sheet")
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
+    sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+    check_shape(sheet.height, sheet.width, limits, rough=True)
+    fractions: set[int] = set()
+
+    def rows() -> Iterator[Row]:
+        margin = [""] * sheet.start[1] if sheet.start else []
+        for row in sheet.iter_rows() if sheet.start else []:
+            cells = [*margin, *row]
+            fractions.update(
+                at for at, cell in enumerate(cells) if type(cell) is float and cell % 1
+            )
+            yield [
+                str(cell).removesuffix(".0") if type(cell) is float else str(cell) for cell in cells
+            ]
+
+    grid = collect_rows(rows(), limits)
+    grid.sheet, grid.sheets, grid.true_numbers = sheet.name, names, fractions
+    return grid
 
 
-def _unreadable(cause: str) -> ForestError:
-    message = f"The file cannot be read as a workbook ({cause[:200]}). Save it as xlsx or CSV."
-    return ForestError(message, "file")
+def _position(letters: bytes) -> int:
+    """Column A is 0."""
+    return sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1])) - 1

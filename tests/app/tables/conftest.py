@@ -2,22 +2,23 @@ import io
 
 import openpyxl
 import pytest
-from fastapi import UploadFile
 
-from forestlab.api.base.intake import make_dataset
-from forestlab.api.schemas.uploads import UploadForm
-from forestlab.server.config import Config
+from forestlab.limits import Limits
+from forestlab.tables.choices import Choices
+from forestlab.tables.dataset import build_datasets
+from forestlab.tables.roles import choose_roles
+from forestlab.tables.table import read_table
 
 
 @pytest.fixture
 def read():
     """The dataset made from a file. No row is held out unless the test asks for it."""
 
-    def read(content, config=None, **choices):
+    def read(content, limits=None, **choices):
         data = content.encode() if isinstance(content, str) else content
-        file = UploadFile(io.BytesIO(data), filename="table.csv")
-        form = UploadForm(file=file, **{"test_share": 0} | choices)
-        return make_dataset(form, config or Config())
+        chosen, limits = Choices(**{"test_share": 0} | choices), limits or Limits()
+        table = read_table(data, chosen, limits)
+        return build_datasets(table, choose_roles(table, chosen, limits), limits)
 
     return read
 

@@ -51,7 +51,8 @@ def test_long_numerals_are_correctly_rounded(read):
         (["12%", "7.5 %", "0"], [12, 7.5, 0]),
         (["5 kg", "6.5 kg", "7kg"], [5, 6.5, 7]),
         (["１２", "3", "4"], [12, 3, 4]),
-        (["1", "NA", "?", "", "n/a", "-", "#DIV/0!", "inf", "1e999", "2"], [1, *[nan] * 8, 2]),
+        (["1", "NA", "?", "", "n/a", "-", "#DIV/0!", "inf", "2"], [1, *[nan] * 7, 2]),
+        (["1", "2", "3", "4", "1e999"], [1, 2, 3, 4, nan]),
     ],
 )
 def test_numbers_are_read_as_people_write_them(read, cells, expected):

@@ -3,7 +3,7 @@ import pytest
 from forest_core.data.dataset import MAX_CATEGORIES
 from forest_core.errors import ForestError
 from forestlab.errors import ApiError
-from forestlab.server.config import Config
+from forestlab.limits import Limits
 
 
 def table(n_rows, n_columns=2):
@@ -12,8 +12,8 @@ def table(n_rows, n_columns=2):
 
 
 def test_a_table_at_the_limits_is_accepted(read):
-    config = Config(max_rows=10, max_columns=4)
-    assert read("Title\n" + table(10, 4), config).train.X.shape == (10, 3)
+    limits = Limits(max_rows=10, max_columns=4)
+    assert read("Title\n" + table(10, 4), limits).train.X.shape == (10, 3)
 
 
 @pytest.mark.parametrize(
@@ -23,14 +23,13 @@ def test_a_table_at_the_limits_is_accepted(read):
         ("Title\n" + table(5000), {"max_rows": 10}, "10 rows"),
         (table(3, 5), {"max_columns": 4}, "4 columns"),
         (table(3, 5000), {}, "500 columns"),
-        (table(2000), {"max_upload_mb": 0.01}, "0.01 MB"),
         (table(1, 400) + "\n1" * 1000, {"max_upload_mb": 0.125}, "65,536 cells"),
     ],
-    ids=["rows", "ragged rows", "columns", "far more columns", "bytes", "padded cells"],
+    ids=["rows", "ragged rows", "columns", "far more columns", "padded cells"],
 )
 def test_past_a_limit_the_refusal_names_it(read, content, limit, named):
     with pytest.raises(ApiError, match=named) as refusal:
-        read(content, Config(**limit))
+        read(content, Limits(**limit))
     assert refusal.value.status == 413
 
 

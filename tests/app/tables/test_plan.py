@@ -51,11 +51,10 @@ def test_labels_keep_their_own_form(read, cells, classes):
     ("name", "cells", "reason"),
     [
         ("n", range(N), "row number"),
-        ("n", np.arange(N) * 7 % N + 100, "row number"),
         ("PatientId", np.arange(N) // 2 * 1000, "an ID"),
         ("n", ["", *range(1, N)], "row number"),
         ("n", NAMES, "free text"),
-        ("n", [f"2024-01-{day:02}" for day in range(1, 29)], "dates"),
+        ("Timestamp", [f"2024-01-{day:02}" for day in range(1, 29)], "when each row was entered"),
         ("n", ["same"], "only one value"),
         ("n", [""], "empty"),
     ],

@@ -4,7 +4,7 @@ import pytest
 
 from forest_core.errors import ForestError
 from forestlab.errors import ApiError
-from forestlab.server.config import Config
+from forestlab.limits import Limits
 
 ROWS = [["x", "code", "ok"], [0.1, "1,5", True], [1.234, "2,5", False], [3, "#N/A", True]]
 
@@ -36,7 +36,7 @@ def test_the_fullest_sheet_is_read_unless_one_is_named(read, workbook):
 
 def test_a_workbook_that_unpacks_too_large_is_refused(read, workbook):
     with pytest.raises(ApiError, match=r"unpacks to more than 0\.01 MB"):
-        read(workbook(data=ROWS * 100), Config(max_unpacked_mb=0.01))
+        read(workbook(data=ROWS * 100), Limits(max_unpacked_mb=0.01))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")

@@ -1,8 +1,9 @@
 """What the API needs from whatever runs it. The API has no thread, socket or disk of its own."""
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from fastapi import Request
 
@@ -72,6 +73,7 @@ class Host:
     """`engine` is the fingerprint of the code, which tags replies for caches.
 
     `published` names what the store holds for everyone, as the built-in datasets are.
+    `isolate` makes a call that a crafted file could make run away with memory.
     """
 
     limits: Limits
@@ -80,6 +82,7 @@ class Host:
     jobs: Jobs
     engine: str
     published: Mapping[str, Kind] = field(default_factory=dict)
+    isolate: Callable[[Callable[[], Any]], Any] = operator.call
 
 
 def host_of(request: Request) -> Host:

@@ -1,1 +1,0 @@
-"""The shapes of replies. They are dataclasses: FastAPI documents them, and orjson writes them."""

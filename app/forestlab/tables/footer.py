@@ -1,0 +1,106 @@
+"""Rows that are about the data and not part of it: totals, averages and remarks."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from forest_core.arrays import Floats, Integers
+from forestlab.tables.column import Column
+from forestlab.tables.grid import CellGrid
+
+Statistics = list[Callable[[Floats], Any]]
+
+MOST_FOOTER_ROWS = 15
+_TOTAL = r"(sub)?totals?|totaa?le?|sum|summe|gesamt|合计|合計|итого"
+_LABELS: dict[str, Statistics] = {
+    _TOTAL: [np.sum, np.mean, len],
+    "average|avg|mean|median|mittelwert|moyenne|media|promedio|overall": [np.mean, np.median],
+    r"s\.?d|std?\.? ?(dev)?|standard deviation": [np.std, partial(np.std, ddof=1)],
+    "min(imum)?|lowest": [np.min],
+    "max(imum)?|highest": [np.max],
+    "count|n|range|var(iance)?|sem?|mode|source|notes?": [len, np.ptp, partial(np.var, ddof=1)],
+}
+
+
+class Body:
+    """The rows below the header, read as if all were data. Rows here count from the first."""
+
+    def __init__(self, grid: CellGrid, rows: Integers, columns: list[Column]) -> None:
+        self.grid, self.rows, self.columns = grid, rows, columns
+        filled = grid.cells[rows[: max(2, len(rows) - 3)][-200:]] != ""
+        self.usual_fill = np.median(filled.sum(axis=1))
+        self.word_columns = {
+            column.position
+            for column in columns
+            if np.isnan(column.numbers).mean() > 0.7 and filled[:, column.position].mean() > 0.8
+        }
+
+    def subtotals(self) -> list[int]:
+        """Rows called a total that add up the rows since the one before."""
+        found: list[int] = []
+        for column in self.columns[:3]:
+            are_totals = [
+                bool(re.search(rf"(?i)\b({_TOTAL})\b", text)) for text in column.categories or ()
+            ]
+            for row in np.flatnonzero(np.isin(column.values, np.flatnonzero(are_totals)))[:1000]:
+                if self._matches(row, slice(found[-1] + 1 if found else 0, row), [np.sum]):
+                    found.append(int(row))
+        return found if len(found) > 1 else []
+
+    def footer_start(self) -> int:
+        end = len(self.rows)
+        for start in range(max(2, end - MOST_FOOTER_ROWS), end):
+            if all(self._is_footer(row, start) for row in range(start, end)):
+                return start
+        return end
+
+    def _is_footer(self, row: int, start: int) -> bool:
+        """A label alone decides nothing: a pupil may be called Max, and a grade "average"."""
+        cells, above = self.grid.cells[self.rows[row]].tolist(), slice(0, start)
+        *earlier, step = np.diff(self.grid.row_numbers[self.rows[max(0, start - 3) : start + 1]])
+        stands_apart = row > start or step > max(earlier)
+        at, *later = [at for at, cell in enumerate(cells) if cell]
+        label = cells[at][:200]
+        if re.fullmatch(r"[\d\s.,+-]+", label) or label in self.grid.cells[self.rows[above], at]:
+            label = ""
+        has_numbers = any(not np.isnan(column.numbers[row]) for column in self.columns)
+        is_alone = not later and (self.usual_fill > 2 or self.grid.lengths[self.rows[row]] == 1)
+        if (
+            label
+            and not has_numbers
+            and len(later) + 1 < self.usual_fill
+            and (is_alone or stands_apart)
+        ):
+            return True  # a remark
+        other_words = [cells[other] for other in self.word_columns - {at}]
+        for names, statistics in _LABELS.items():
+            if re.match(rf"(?i)(\w+ )?({names})\b(?!-)", label):
+                is_bare = not any(other_words) and (stands_apart or bool(other_words))
+                return (
+                    is_bare or at not in self.word_columns or self._matches(row, above, statistics)
+                )
+        if row > start:
+            return self._matches(row, above, [each for kind in _LABELS.values() for each in kind])
+        if stands_apart or not all(other_words):
+            return start > 3 and self._matches(row, above, [np.sum, np.mean])
+        exceeds = any(
+            each.numbers[row] > np.fmax.reduce(each.numbers[above]) for each in self.columns
+        )
+        return start > 3 and exceeds and self._matches(row, above, [np.sum])
+
+    def _matches(self, row: int, above: slice, statistics: Statistics) -> bool:
+        """Whether each of a row's numbers is such a statistic, to as many digits as it shows."""
+
+        def matches(column: Column) -> bool:
+            numbers = column.numbers[above][~np.isnan(column.numbers[above])]
+            decimals = re.search(r"[.,](\d+)\D*$", self.grid.cells[self.rows[row], column.position])
+            slack = 0.51 * 10.0 ** -min(len(decimals[1]) if decimals else 0, 9)
+            with np.errstate(all="ignore"):
+                figures = [statistic(numbers) for statistic in statistics if len(numbers) > 1]
+                return bool(np.isclose(figures, column.numbers[row], 1e-9, slack).any())
+
+        filled = [column for column in self.columns if not np.isnan(column.numbers[row])]
+        return bool(filled) and all(map(matches, filled))

@@ -8,6 +8,7 @@ from benchmarks.harness import THREADS, Result
 
 BENCHMARKS = (
     "training",
+    "prediction",
     "boosting",
     "accuracy",
     "importance",

@@ -20,7 +20,8 @@ from forest_core.arrays import Floats
 from forest_core.data.dataset import Dataset
 from forest_core.data.encoding import make_dataset
 from forest_core.examples import EXAMPLES
-from forest_core.settings import Settings, resolve_settings
+from forest_core.methods import resolve_settings
+from forest_core.settings import Settings
 from forest_core.training import fit
 
 EXAMPLE_SIZES = (
@@ -66,12 +67,14 @@ def their_curves(forest: Any, train: Dataset, test: Dataset, threads: int) -> ob
             bagged += said[:n_rows] * out[:, None]
             n_out += out
             so_far, scored = decide(totals, count), n_out > 0
-            curves.append((
-                score(metric, train.y, so_far[:n_rows]),
-                score(metric, test.y, so_far[n_rows:]),
-                score(metric, train.y[scored], decide(bagged, n_out.clip(1))[scored]),
-                score(metric, test.y, decide(said[n_rows:], 1)),
-            ))  # fmt: skip
+            curves.append(
+                (
+                    score(metric, train.y, so_far[:n_rows]),
+                    score(metric, test.y, so_far[n_rows:]),
+                    score(metric, train.y[scored], decide(bagged, n_out.clip(1))[scored]),
+                    score(metric, test.y, decide(said[n_rows:], 1)),
+                )
+            )
     return curves
 
 
@@ -85,7 +88,7 @@ def compare(name: str, train: Dataset, test: Dataset, settings: Settings) -> Ite
     ours_ms, *times = best_ms(partial(scores, model, test), *theirs)
     peer_ms, threads = min(zip(times, choices, strict=True))
     work = f"Accuracy curve of a trained forest, {size}"
-    yield Result(work, ours_ms, "scikit-learn", peer_ms, 10, note=note)
+    yield Result(work, ours_ms, "scikit-learn", peer_ms, 5, note=note)
 
     # A copy of the rows, so that sorting the columns is timed too.
     ours_ms, peer_ms = best_ms(
@@ -93,7 +96,7 @@ def compare(name: str, train: Dataset, test: Dataset, settings: Settings) -> Ite
         lambda: their_curves(their_forest(train, settings), train, test, threads),
     )
     work = f"Training and accuracy curve, {size}"
-    yield Result(work, ours_ms, "scikit-learn", peer_ms, 10, note=note)
+    yield Result(work, ours_ms, "scikit-learn", peer_ms, 5, note=note)
 
 
 def run() -> Iterator[Result]:

@@ -43,9 +43,14 @@ def _xgboost(X: Floats, y: Floats, threads: int) -> Any:
 
 def _lightgbm(X: Floats, y: Floats, threads: int) -> Any:
     settings = {
-        "max_depth": DEPTH, "num_leaves": 2**DEPTH, "learning_rate": RATE, "min_data_in_leaf": 1,
-        "num_threads": threads, "force_col_wise": True, "verbose": -1,
-    }  # fmt: skip
+        "max_depth": DEPTH,
+        "num_leaves": 2**DEPTH,
+        "learning_rate": RATE,
+        "min_data_in_leaf": 1,
+        "num_threads": threads,
+        "force_col_wise": True,
+        "verbose": -1,
+    }
     return lightgbm.train(settings, lightgbm.Dataset(X, y), ROUNDS).predict
 
 

@@ -13,7 +13,7 @@ from forest_core.analysis.permutation import permutation_importance
 from forest_core.data.dataset import Dataset
 from forest_core.data.encoding import make_dataset
 from forest_core.examples import EXAMPLES
-from forest_core.settings import resolve_settings
+from forest_core.methods import resolve_settings
 from forest_core.training import fit
 
 SMALL_ROWS = 1000
@@ -46,6 +46,10 @@ def run() -> Iterator[Result]:
         ours_ms, *times = best_ms(partial(permutation_importance, model, test), *jobs)
         size = f"{train.n_rows:,} x {train.n_features}, {train.task}"
         yield Result(
-            f"Permutation importance, {size}", ours_ms, "scikit-learn", min(times), 10,
+            f"Permutation importance, {size}",
+            ours_ms,
+            "scikit-learn",
+            min(times),
+            5,
             note=f"{test.n_rows:,} test rows",
-        )  # fmt: skip
+        )

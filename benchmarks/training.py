@@ -51,7 +51,7 @@ def _held_out(name: str, n_rows: int, X: Floats, y: Floats, **options: Any) -> S
     return Shape(name, X[:n_rows], y[:n_rows], X[n_rows:], y[n_rows:], **options)
 
 
-def _generated(n_rows: int, n_features: int, n_classes: int = 2, kind: str = "") -> Shape:
+def generated(n_rows: int, n_features: int, n_classes: int = 2, kind: str = "") -> Shape:
     regression = n_classes == 0
     total, generator = n_rows + 3000, np.random.default_rng(1)
     X, y = tables.numbers(total, n_features)
@@ -75,19 +75,19 @@ def shapes() -> Iterator[Shape]:
     for name, load in (("569 x 30", "breast_cancer"), ("1,797 x 64, 10 classes", "digits")):
         X, y = getattr(datasets, f"load_{load}")(return_X_y=True)
         yield Shape(name, X, y, X[:0], y[:0])
-    yield _generated(5000, 8)
-    yield _generated(50_000, 20)
-    yield _generated(5000, 8, 0)
-    yield _generated(5000, 4, 0)
-    yield _generated(50_000, 12, 0)
-    yield _generated(500, 2000)
-    yield _generated(200_000, 4)
-    yield _generated(10_000, 16, 50)
+    yield generated(5000, 8)
+    yield generated(50_000, 20)
+    yield generated(5000, 8, 0)
+    yield generated(5000, 4, 0)
+    yield generated(50_000, 12, 0)
+    yield generated(500, 2000)
+    yield generated(200_000, 4)
+    yield generated(10_000, 16, 50)
     for kind in ("many ties", "categories", "missing values", "pure noise, deep trees"):
-        yield _generated(10_000, 12, 2, kind)
+        yield generated(10_000, 12, 2, kind)
 
 
-def _ours(shape: Shape) -> Callable[[], Predictor]:
+def our_forest(shape: Shape) -> Callable[[], Predictor]:
     def with_categories(X: Floats) -> Any:
         if not shape.n_categories:
             return X
@@ -99,9 +99,13 @@ def _ours(shape: Shape) -> Callable[[], Predictor]:
 
     def train() -> Predictor:
         model = forest_core.train(
-            rows, shape.y, task="regression" if shape.regression else "classification",
-            n_trees=N_TREES, max_features=shape.candidates, max_depth=shape.max_depth,
-        )  # fmt: skip
+            rows,
+            shape.y,
+            task="regression" if shape.regression else "classification",
+            n_trees=N_TREES,
+            max_features=shape.candidates,
+            max_depth=shape.max_depth,
+        )
         return lambda X: model.predict(with_categories(X))
 
     return train
@@ -110,9 +114,12 @@ def _ours(shape: Shape) -> Callable[[], Predictor]:
 def _estimator(library: Any, shape: Shape) -> Callable[[], Predictor]:
     kind = library.RandomForestRegressor if shape.regression else library.RandomForestClassifier
     forest = kind(
-        N_TREES, max_features=shape.candidates, max_depth=shape.max_depth, n_jobs=THREADS,
+        N_TREES,
+        max_features=shape.candidates,
+        max_depth=shape.max_depth,
+        n_jobs=THREADS,
         random_state=0,
-    )  # fmt: skip
+    )
     return lambda: forest.fit(shape.X, shape.y).predict
 
 
@@ -127,11 +134,15 @@ def _ydf(shape: Shape) -> Callable[[], Predictor]:
 
     table = columns(shape.X) | {"y": shape.y if shape.regression else shape.y.astype(int)}
     learner = ydf.RandomForestLearner(
-        label="y", task=ydf.Task.REGRESSION if shape.regression else ydf.Task.CLASSIFICATION,
-        num_trees=N_TREES, num_candidate_attributes=shape.candidates, min_examples=1,
-        max_depth=shape.max_depth + 1 if shape.max_depth else -1, num_threads=THREADS,
+        label="y",
+        task=ydf.Task.REGRESSION if shape.regression else ydf.Task.CLASSIFICATION,
+        num_trees=N_TREES,
+        num_candidate_attributes=shape.candidates,
+        min_examples=1,
+        max_depth=shape.max_depth + 1 if shape.max_depth else -1,
+        num_threads=THREADS,
         compute_oob_performances=False,
-    )  # fmt: skip
+    )
 
     def train() -> Predictor:
         model = learner.train(table, verbose=0)
@@ -141,7 +152,7 @@ def _ydf(shape: Shape) -> Callable[[], Predictor]:
     return train
 
 
-def _peers(shape: Shape) -> dict[str, Callable[[], Predictor]]:
+def peer_forests(shape: Shape) -> dict[str, Callable[[], Predictor]]:
     peers = {"scikit-learn": _estimator(ensemble, shape), "YDF": _ydf(shape)}
     # With missing values oneDAL hands the work to scikit-learn.
     if onedal and not np.isnan(shape.X).any():
@@ -162,7 +173,7 @@ def _interactive() -> Iterator[Result]:
     def theirs(fit: Callable[[], Predictor]) -> None:
         fit()(cells)
 
-    for name, fit in _peers(shape).items():
+    for name, fit in peer_forests(shape).items():
         our_ms, their_ms = best_ms(ours, partial(theirs, fit))
         target = 50 if name == "scikit-learn" else 10
         yield Result("xor: train + 200 x 200 map", our_ms, name, their_ms, target)
@@ -189,7 +200,7 @@ def run() -> Iterator[Result]:
     yield from _interactive()
     targets = {"scikit-learn": 5, "YDF": 3}
     for shape in shapes():
-        timed = _timed(shape, {"ours": _ours(shape), **_peers(shape)})
+        timed = _timed(shape, {"ours": our_forest(shape), **peer_forests(shape)})
         our_ms, our_score = timed.pop("ours")
         for name, (their_ms, score) in timed.items():
             note = score and f"test score {our_score} against {score}"

@@ -11,6 +11,6 @@ class Capabilities:
     has_bootstrap: bool  # each tree drew its own sample, with replacement
     has_out_of_bag: bool  # and it is known which rows each tree left out
     can_grow_further: bool  # trees can be added without growing the earlier ones again
-    can_retrain: bool = True  # `fit` gives this model, so other settings and rows can be tried
-    can_replay: bool = True  # the seed gives each tree's sample and each node's candidates
-    has_usual_gains: bool = True  # splits were chosen by the gains that this engine computes
+    can_retrain: bool  # `fit` gives this model, so other settings and rows can be tried
+    can_replay: bool  # the seed gives each tree's sample and each node's candidates
+    has_usual_gains: bool  # splits were chosen by the gains that this engine computes

@@ -9,9 +9,9 @@ import numpy as np
 from forest_core.arrays import Floats, Integers
 from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
-from forest_core.kernels.layout import Terms
-from forest_core.kernels.painter import Grid, paint
-from forest_core.trees.arrays import cut_arrays
+from forest_core.kernels.layout import Contributions
+from forest_core.kernels.paint import Grid, paint
+from forest_core.trees.arrays import slice_arrays
 from forest_core.trees.ensemble import Ensemble
 
 __all__ = [
@@ -48,7 +48,7 @@ def make_grid(
     x_range: Range | None = None,
     y_range: Range | None = None,
 ) -> Grid:
-    """`point` is coded. Without `y_feature`, it is the first feature that is not `x_feature`."""
+    """`point` is encoded. Without `y_feature`, it is the first feature that is not `x_feature`."""
     if not isinstance(resolution, int | np.integer) or not 2 <= resolution <= LARGEST_RESOLUTION:
         raise ForestError(f"resolution must be from 2 to {LARGEST_RESOLUTION:,}.", "resolution")
     if point is None:
@@ -110,19 +110,17 @@ def paint_each_tree(model: Ensemble, grid: Grid, trees: range) -> Floats:
     first, stop = model.trees.first_node[[trees.start, trees.stop]]
     values = model.trees.nodes.value[first:stop]
     # These trees alone, so that the work does not grow with the rest of the model.
-    splits = cut_arrays(model.trees.splits, first, stop)
-    terms = Terms(
-        np.arange(len(values) + 1, dtype=np.uint32), np.zeros(len(values), np.int32), values
-    )
+    splits = slice_arrays(model.trees.splits, first, stop)
+    contributions = Contributions(np.empty(0, np.uint32), np.zeros(len(values), np.int32), values)
     planes = np.zeros((len(trees), len(grid.y), len(grid.x)))
     roots = model.trees.first_node[trees.start : trees.stop] - first
-    paint(splits, terms, roots, grid, 1, planes, _new_stack(grid))
+    paint(splits, contributions, roots, grid, 1, planes, _new_stack(grid))
     return planes
 
 
-def _paint(model: Ensemble, terms: Terms, roots: Integers, grid: Grid) -> Floats:
+def _paint(model: Ensemble, contributions: Contributions, roots: Integers, grid: Grid) -> Floats:
     planes = np.zeros((len(model.start), len(grid.y), len(grid.x)))
-    paint(model.trees.splits, terms, roots, grid, 0, planes, _new_stack(grid))
+    paint(model.trees.splits, contributions, roots, grid, 0, planes, _new_stack(grid))
     if model.combine in ("shares", "weighted_vote"):
         # Adding and taking away fractions leaves specks of rounding on either side of 0.
         planes[planes < 1e-11] = 0.0

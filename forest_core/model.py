@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from forest_core import cost
 from forest_core.arrays import Floats, Integers
-from forest_core.data.encoding import encode_rows
+from forest_core.data.encoding import encode_point, encode_rows
 from forest_core.errors import ForestError
 from forest_core.maps import Range, VoteMap, make_grid, paint_model
 from forest_core.methods import MODEL_SETTINGS, Method, method_of, settings_in_force
@@ -61,7 +61,7 @@ class Model(Ensemble):
 
         Ranges default to those of the data with a margin, and `point` to a typical row.
         """
-        held = None if point is None else encode_rows(self.data.features, [point], "point")[0]
+        held = None if point is None else encode_point(self.data.features, point)
         grid = make_grid(self.data, resolution, x_feature, y_feature, held, x_range, y_range)
         return paint_model(self, grid, tree)
 

@@ -22,7 +22,7 @@ def train(
     """Train a forest, or another `method`, on the rows of `X` and the labels or numbers in `y`.
 
     `X` is an array, a list of rows or a data frame. Columns of text are categories, and None or
-    NaN is a missing value. Without `task`, a `y` with fractions means regression. The settings
+    NaN is a missing value. Without `task`, text or a few whole numbers mean classes. The settings
     are those of `forest_core.settings.Settings`, such as `n_trees`, `max_depth` and `seed`.
     """
     data = make_dataset(X, y, task, feature_names)

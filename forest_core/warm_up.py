@@ -10,19 +10,15 @@ from forest_core.kernels.jit import mark_compiled
 from forest_core.methods import METHODS
 from forest_core.threads import running
 from forest_core.training import fit
-from forest_core.trees.predict import FEWEST_ABREAST
 
 
 def warm_up() -> None:
     robot = EXAMPLES["robot"]
     data, _ = robot.load()
-    many_rows = data.X.repeat(FEWEST_ABREAST, axis=0)
     with running(threads=1):
         for method in METHODS:
             model = fit(data, robot.settings(data, {"method": method}))
             model.predict(data.X)
-            model.predict(many_rows)
-            model.leaves(many_rows)
             model.walking_seconds(1)
             model.vote_map(resolution=2)
             model.tree(1).path(data.X[0])

@@ -1,4 +1,4 @@
-"""Where a model is wrong on average (bias), and where it hangs on its training set (variance)."""
+"""Where a model is wrong on average (bias), and where it depends on its training set (variance)."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,7 @@ import numpy as np
 
 from forest_core.analysis.fresh import FreshSets, free_outputs
 from forest_core.arrays import Floats
-from forest_core.kernels.painter import Grid
-from forest_core.maps import paint_model
+from forest_core.maps import Grid, paint_model
 from forest_core.model import Model
 from forest_core.settings import Settings
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from forest_core import cost
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.boosting import find_residuals, reweigh_rows
+from forest_core.kernels.boost import find_residuals, reweight_rows
 from forest_core.model import Model
 from forest_core.threads import cut_into_parts, report_progress
 
@@ -55,5 +55,5 @@ def weights_after(model: Model, n_rounds: int) -> Floats:
         report_progress(part.start / n_rounds)
         for tree, leaves in zip(part, model.leaves(data.X, part), strict=True):
             missed = (model.trees.nodes.value[leaves] != data.y).astype(np.uint32)
-            reweigh_rows(weights, missed, model.tree_weights[tree])
+            reweight_rows(weights, missed, model.tree_weights[tree])
     return weights

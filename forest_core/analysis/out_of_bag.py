@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forest_core.analysis.runs import reach_at_once, reach_in_runs, runs_of_trees
-from forest_core.analysis.tally import Tally
+from forest_core.analysis.staged import StagedScorer, add_all_trees, add_trees, runs_of_trees
 from forest_core.arrays import Floats, Integers
 from forest_core.errors import ForestError
 from forest_core.model import Model
@@ -57,10 +56,9 @@ def drawn(model: Model, trees: range) -> Integers:
 
 def out_of_bag(model: Model) -> OutOfBag:
     """Each training row's prediction by only the trees that never drew it."""
-    tally = Tally(model, model.data.y, out_of_bag=True)
-    for reached in reach_in_runs(model, model.data.X, partial(drawn, model)):
-        tally.add(reached)
-    return OutOfBag(tally.predictions, tally.means)
+    scorer = StagedScorer(model, model.data.y, out_of_bag=True)
+    add_all_trees(model, model.data.X, [scorer], partial(drawn, model))
+    return OutOfBag(scorer.predictions, scorer.means)
 
 
 def bags(model: Model, rows: Integers) -> Bags:
@@ -69,7 +67,8 @@ def bags(model: Model, rows: Integers) -> Bags:
     for trees in runs_of_trees(model, model.data.n_rows):
         counts, these = drawn(model, trees), slice(trees.start, trees.stop)
         draws[these], left_out[these] = counts[:, rows], (counts == 0).mean(axis=1)
-    reached = reach_at_once(model, model.data.X[rows])
-    tally = Tally(model, model.data.y[rows], out_of_bag=True)
-    tally.add(reached._replace(left_out=(draws == 0).view(np.uint8)))
-    return Bags(draws, reached.values, OutOfBag(tally.predictions, tally.means), left_out)
+    leaves = model.leaves(model.data.X[rows])
+    scorer = StagedScorer(model, model.data.y[rows], out_of_bag=True)
+    add_trees([scorer], leaves, draws)
+    votes = model.trees.nodes.value[leaves]
+    return Bags(draws, votes, OutOfBag(scorer.predictions, scorer.means), left_out)

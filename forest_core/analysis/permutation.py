@@ -8,20 +8,22 @@ import numpy as np
 from forest_core import cost
 from forest_core.analysis.metrics import baseline, losses, metric_name, score_of_loss
 from forest_core.analysis.out_of_bag import drawn
-from forest_core.analysis.runs import runs_of_trees
+from forest_core.analysis.staged import runs_of_trees
 from forest_core.arrays import Flags, Floats, Integers
 from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
-from forest_core.kernels.detours import LANES, Swaps, add_up_swaps, new_room
+from forest_core.kernels.permute import Swaps, add_up_swaps
+from forest_core.kernels.predict import LANES
 from forest_core.model import Model
 from forest_core.settings import Settings
-from forest_core.threads import in_parts
+from forest_core.threads import in_parts, running
 
-# Enough rows to repay fetching a tree, and few enough for their swaps to stay in cache: 2 MB.
+SHUFFLES_AT_ONCE = 8  # each takes one of the `LANES`
+# Enough rows to be worth fetching a tree, and few enough for their swaps to stay in cache: 2 MB.
 CELLS_PER_BLOCK = 2**18
 FEWEST_ROWS_PER_BLOCK, MOST_ROWS_PER_BLOCK = 32, 1024
-# Apart from the plain seed's stream, which the data itself may have been drawn from.
-SHUFFLING_STREAM = 0x5AFF1E
+# Joined to the model's seed, since the data itself may have been drawn with that seed alone.
+SHUFFLING_SEED = 0x5AFF1E
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Permutation:
     """Scores are accuracy or r2. They are NaN if the rows cannot be scored."""
 
     score: float
-    falls: Floats  # (n_features, n_repeats) `score` less the score with that column shuffled
+    falls: Floats  # (n_features, n_repeats) `score` minus the score with that column shuffled
     n_rows: int  # how many were scored
 
     @property
@@ -52,7 +54,7 @@ def permutation_importance(
     if repeats < 1:
         raise ForestError(f"repeats must be at least 1, not {repeats}.", "repeats")
     source = model.data if data is None else data
-    generator = np.random.default_rng([model.settings.seed, SHUFFLING_STREAM])
+    generator = np.random.default_rng([model.settings.seed, SHUFFLING_SEED])
     rows = np.sort(generator.permutation(source.n_rows)[:max_rows])
     counted = None
     if data is None:
@@ -83,8 +85,8 @@ def score_shuffles(
         X, y = data.X[block], data.y[block]
         trees = np.ones((model.n_trees, len(X)), np.bool_) if counted is None else counted[:, block]
         further = np.empty((data.n_features, repeats))
-        for first in range(0, repeats, LANES):
-            lanes = slice(first, first + LANES)
+        for first in range(0, repeats, SHUFFLES_AT_ONCE):
+            lanes = slice(first, first + SHUFFLES_AT_ONCE)
             own, swapped = _predict(model, X, data.X[orders[lanes, block]], trees)
             loss = losses(metric, y, own).astype(np.float64)
             further[:, lanes] = (losses(metric, y, swapped) - loss).sum(axis=-1)
@@ -106,7 +108,7 @@ def score_shuffles(
 
 def _cells_per_row(data: Dataset) -> int:
     """The stand-in values, and what each does to every column of the totals."""
-    return data.n_features * LANES * (1 + (data.n_classes or 1))
+    return data.n_features * SHUFFLES_AT_ONCE * (1 + (data.n_classes or 1))
 
 
 def _block_size(data: Dataset, n_rows: int) -> int:
@@ -118,23 +120,27 @@ def _predict(model: Model, X: Floats, donors: Floats, counted: Flags) -> tuple[F
     """Predictions for the rows as they are, and (n_features, n_donors, n_rows) with one value
     taken from `donors` (n_donors, n_rows, n_features).
     """
-    values = np.zeros((*X.shape, LANES))
-    values[..., : len(donors)] = donors.transpose(1, 2, 0)
-    missing = np.packbits(np.isnan(values), bitorder="little").reshape(X.shape)
-    totals = np.tile(model.start, (len(X), 1))
-    changes = np.zeros((*X.shape, len(model.start), LANES))
+    with running():  # too brief to have progress of its own
+        leaves = model.leaves(X)
+    swaps = Swaps(
+        groups=X.repeat(LANES, axis=1),
+        values=donors.transpose(1, 2, 0).copy(),
+        leaves=leaves,
+        counted=counted.copy(),
+        last_asked=np.zeros(X.shape[1], np.int64),
+    )
+    trees, totals = model.trees, np.tile(model.start, (len(X), 1))
+    changes = np.zeros((*X.shape, len(model.start), len(donors)))
     add_up_swaps(
-        model.trees.splits, model.contributions, model.trees.roots,
-        Swaps(X, values, missing, 2 ** len(donors) - 1), np.ascontiguousarray(counted),
-        new_room(*X.shape), totals, changes,
-    )  # fmt: skip
+        trees.splits, trees.table, model.contributions, trees.roots, swaps, totals, changes
+    )
 
-    # `finish` averages over all of the trees, so make up for those that were not counted.
+    # `link` averages over all of the trees, so make up for those that were not counted.
     scale = model.n_trees / counted.sum(axis=0)
     own = model.decide(model.link(totals * scale[:, None]))
     # On wide data most swaps change nothing, and need no second decision.
     rows, features = np.nonzero(changes.reshape(*X.shape, -1).any(axis=2))
-    sums = changes[rows, features, :, : len(donors)] + totals[rows, :, None]
+    sums = changes[rows, features] + totals[rows, :, None]
     swapped = np.tile(own, (X.shape[1], len(donors), 1))
     swapped[features, :, rows] = model.decide(model.link(sums * scale[rows, None, None], 1), 1)
     return own, swapped
@@ -144,7 +150,7 @@ def seconds_per_row(data: Dataset, settings: Settings, repeats: int) -> float:
     """A rough, high estimate of the work for each row scored."""
     walks = 6 + min(data.n_features, cost.typical_depth(data, settings))
     per_pass = walks * cost.walking_seconds(data, settings, 1) + 1e-8 * _cells_per_row(data)
-    return math.ceil(repeats / LANES) * per_pass
+    return math.ceil(repeats / SHUFFLES_AT_ONCE) * per_pass
 
 
 def shuffling_bytes(data: Dataset, settings: Settings, repeats: int, n_rows: int) -> int:

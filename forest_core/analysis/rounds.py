@@ -4,10 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forest_core.analysis.runs import reach_in_runs
-from forest_core.analysis.staged import leaf_terms
-from forest_core.analysis.standings import Loss
-from forest_core.analysis.tally import Tally
+from forest_core.analysis.staged import Loss, StagedScorer, add_all_trees, round_contributions
 from forest_core.arrays import Floats
 from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
@@ -20,7 +17,7 @@ class Waterfall(NamedTuple):
     """`start` and the `steps`, one a round, add up to each of the `totals` in turn.
 
     In gradient boosting a total is the number, or a class's raw score. In AdaBoost it is the
-    weight of the trees that vote for `for_class`, less that of those for `against_class`.
+    weight of the trees that vote for `for_class`, minus that of those for `against_class`.
     """
 
     start: float
@@ -48,31 +45,30 @@ def usual_loss(data: Dataset, settings: Settings) -> Loss:
 
 def loss_by_round(model: Model, data: Dataset, loss: Loss | None = None) -> Floats:
     """The mean loss on `data` after each round, or after each tree of a forest."""
-    tally = Tally(model, data.y, loss or usual_loss(data, model.settings))
-    sums = [tally.add(reached) for reached in reach_in_runs(model, data.X)]
-    return np.concatenate(sums)[:, 1] / data.n_rows
+    scorer = StagedScorer(model, data.y, loss or usual_loss(data, model.settings))
+    return add_all_trees(model, data.X, [scorer])[0, :, 1] / data.n_rows
 
 
 def waterfall(model: Model, row: Floats, for_class: int | None = None) -> Waterfall:
-    """For a coded row. `for_class` is by default class 1 of two, or the predicted one of more."""
+    """For an encoded row. `for_class` defaults to class 1 of two, or the predicted one of more."""
     require_boosting(model.settings)
     n_classes = model.data.n_classes
     if for_class is not None and not 0 <= for_class < n_classes:
         allowed = f"be from 0 to {n_classes - 1}" if n_classes else "be left out for numbers"
         raise ForestError(f"for_class must {allowed}, not {for_class}.", "for_class")
-    terms = leaf_terms(model, model.leaves(row[None]))[:, 0]
-    terms = np.vstack([model.start, terms])
+    contributions = round_contributions(model, model.leaves(row[None]))[:, 0]
+    contributions = np.vstack([model.start, contributions])
     outputs, against_class = model.evaluate(row[None]), None
     if for_class is None and n_classes:
         for_class = 1 if n_classes == 2 else int(model.decide(outputs)[0])
     if for_class is None:
-        amounts = terms[:, 0]
+        amounts = contributions[:, 0]
     elif model.trees_vote:
         against_class = int(np.where(np.arange(n_classes) == for_class, -1, outputs[0]).argmax())
-        amounts = terms[:, for_class] - terms[:, against_class]
+        amounts = contributions[:, for_class] - contributions[:, against_class]
     elif n_classes == 2:
         against_class = 1 - for_class
-        amounts = terms[:, 0] * (for_class - against_class)
+        amounts = contributions[:, 0] * (for_class - against_class)
     else:
-        amounts = terms[:, for_class]
+        amounts = contributions[:, for_class]
     return Waterfall(float(amounts[0]), amounts[1:], amounts.cumsum()[1:], for_class, against_class)

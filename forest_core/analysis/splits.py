@@ -8,8 +8,8 @@ import numpy as np
 from forest_core.analysis.node_rows import Division, NodeRows
 from forest_core.arrays import Flags, Floats, Integers
 from forest_core.errors import ForestError
-from forest_core.kernels.explorer import Scans, list_thresholds, scan_feature
-from forest_core.kernels.splitter import CLASS_ORDERS
+from forest_core.kernels.explore import Scans, list_thresholds, scan_feature
+from forest_core.kernels.split import CLASS_ORDERS
 from forest_core.kernels.workspace import new_workspace
 from forest_core.model import Model
 from forest_core.threads import in_parts
@@ -55,7 +55,7 @@ class NodeSplits:
 
 class _Scanned(NamedTuple):
     cuts: FeatureCuts
-    rounding: float
+    tolerance: float
 
 
 def explore_splits(model: Model, tree: int, node: int, max_cuts: int | None = None) -> NodeSplits:
@@ -64,15 +64,15 @@ def explore_splits(model: Model, tree: int, node: int, max_cuts: int | None = No
 
     def scan(part: range) -> list[_Scanned]:
         scanned = map(_Scanner(rows).scan, part)
-        return [_Scanned(_thinned(cuts, max_cuts), rounding) for cuts, rounding in scanned]
+        return [_Scanned(_thinned(cuts, max_cuts), tolerance) for cuts, tolerance in scanned]
 
     seconds = scanning_seconds(len(rows.rows), n_features)
     scanned = [one for part in in_parts(n_features, seconds, scan) for one in part]
-    features, rounding = [one.cuts for one in scanned], scanned[0].rounding
+    features, tolerance = [one.cuts for one in scanned], scanned[0].tolerance
     winner = _winner(rows, features)
     best = winner
     for cut in (cuts.best for cuts in features if cuts.best):
-        best = cut if best is None or cut.gain > best.gain + rounding else best
+        best = cut if best is None or cut.gain > best.gain + tolerance else best
     candidates = rows.node.candidates
     excluded = best if best and candidates and best.feature not in candidates else None
     return NodeSplits(rows, features, winner, best, excluded)
@@ -107,7 +107,7 @@ def positions(rows: NodeRows, cuts: FeatureCuts, listed: Integers | None = None)
     place = {name: float(at) for at, name in enumerate(cuts.categories)}
     names = (*(data.features[cuts.feature].categories or ()), None)
     places: Floats = np.array([place.get(name, np.nan) for name in names])
-    return np.asarray(places[data.ranking.levels[cuts.feature, chosen]])
+    return np.asarray(places[data.ranking.ranks[cuts.feature, chosen]])
 
 
 class _Scanner:
@@ -125,69 +125,74 @@ class _Scanner:
             none = np.empty(0)
             return _Scanned(FeatureCuts(feature, none, none, none > 0, None, None, 0), 0.0)
         smallest = rows.model.settings.min_samples_leaf
-        n_orders, rounding = scan_feature(
-            feature, rows.rows, smallest, ranking, rows.sample, self.work, self.scans
+        n_orders, tolerance = scan_feature(
+            int(feature), rows.rows, smallest, ranking, rows.sample, self.work, self.scans
         )
         read = self._categories if ranking.is_category[feature] else self._numbers
-        cuts, best = read(feature, ranking.levels[feature].take(rows.rows), n_orders, rounding)
+        cuts, best = read(feature, ranking.ranks[feature].take(rows.rows), n_orders, tolerance)
         if best is not None:
             threshold = float(cuts.thresholds[best])
             missing_left = cuts.missing_left is not None and bool(cuts.missing_left[best])
             rule = _rule(rows, cuts, threshold, missing_left)
             cuts.best = Cut(feature, threshold, float(cuts.gains[best]), rule)
-        return _Scanned(cuts, rounding)
+        return _Scanned(cuts, tolerance)
 
     def _numbers(
-        self, feature: int, levels: Integers, n_orders: int, rounding: float
+        self, feature: int, ranks: Integers, n_orders: int, tolerance: float
     ) -> tuple[FeatureCuts, int | None]:
         scans, values = self.scans, self.rows.distinct_values(feature)
-        level_at = np.full(scans.gain.shape[1], -1)
-        level_at[scans.place[0, : len(levels)]] = levels
-        occupied = np.flatnonzero(level_at >= 0)
-        places, known = occupied[:-1], level_at[occupied]
-        thresholds = np.empty(len(places))
+        rank_at = np.full(scans.gain.shape[1], -1)
+        rank_at[scans.bin[0, : len(ranks)]] = ranks
+        occupied = np.flatnonzero(rank_at >= 0)
+        bins, known = occupied[:-1], rank_at[occupied]
+        thresholds = np.empty(len(bins))
         list_thresholds(values[known[known < len(values)]], thresholds)
-        # Putting missing values first moves every other row one place on.
-        gains = np.array([scans.gain[order].take(places + order) for order in range(n_orders)])
-        allowed = np.array([scans.allowed[order].take(places + order) for order in range(n_orders)])
-        _, best = _best_cut(gains * allowed, rounding)
-        cuts = FeatureCuts(feature, thresholds, gains[0], allowed[0], None, None, len(places))
+        # Putting missing values first moves every other row one bin on.
+        gains = np.array([scans.gain[order].take(bins + order) for order in range(n_orders)])
+        allowed = np.array([scans.allowed[order].take(bins + order) for order in range(n_orders)])
+        _, best = _best_cut(gains * allowed, tolerance)
+        cuts = FeatureCuts(feature, thresholds, gains[0], allowed[0], None, None, len(bins))
         if n_orders > 1:
-            left = allowed[1] & (~allowed[0] | (gains[1] > gains[0] + rounding))
+            left = allowed[1] & (~allowed[0] | (gains[1] > gains[0] + tolerance))
             cuts.missing_left, cuts.allowed = left, allowed[0] | allowed[1]
             cuts.gains = np.where(left, gains[1], gains[0])
         return cuts, best
 
     def _categories(
-        self, feature: int, levels: Integers, n_orders: int, rounding: float
+        self, feature: int, ranks: Integers, n_orders: int, tolerance: float
     ) -> tuple[FeatureCuts, int | None]:
-        """Of the orders tried, the one with the best cut. Categories that tie share a place."""
-        scans, n_rows = self.scans, len(levels)
+        """Of the orders tried, the one with the best cut. Categories that tie share a bin."""
+        scans, n_rows = self.scans, len(ranks)
         names = (*(self.rows.model.data.features[feature].categories or ()), None)
-        present = np.flatnonzero(np.bincount(levels))
-        place_of = np.zeros((n_orders, len(names)), np.int64)
-        place_of[:, levels] = scans.place[:n_orders, :n_rows]
-        place_of = place_of[:, present]
-        lined_up = np.sort(place_of, axis=1)
+        present = np.flatnonzero(np.bincount(ranks))
+        bin_of = np.zeros((n_orders, len(names)), np.int64)
+        bin_of[:, ranks] = scans.bin[:n_orders, :n_rows]
+        bin_of = bin_of[:, present]
+        lined_up = np.sort(bin_of, axis=1)
         gains = np.take_along_axis(scans.gain[:n_orders], lined_up, axis=1)
         allowed = np.take_along_axis(scans.allowed[:n_orders], lined_up, axis=1)
         is_cut = np.diff(lined_up, axis=1, append=lined_up[:, -1:]) > 0
-        order, best = _best_cut(gains * allowed * is_cut, rounding)
+        order, best = _best_cut(gains * allowed * is_cut, tolerance)
         after = np.flatnonzero(is_cut[order])
-        listed = [names[level] for level in present[place_of[order].argsort(kind="stable")]]
+        listed = [names[rank] for rank in present[bin_of[order].argsort(kind="stable")]]
         cuts = FeatureCuts(
-            feature, after.astype(np.float64) + 0.5, gains[order, after], allowed[order, after],
-            None, listed, len(after),
-        )  # fmt: skip
+            feature=feature,
+            thresholds=after.astype(np.float64) + 0.5,
+            gains=gains[order, after],
+            allowed=allowed[order, after],
+            missing_left=None,
+            categories=listed,
+            n_cuts=len(after),
+        )
         return cuts, None if best is None else int(after.searchsorted(best))
 
 
-def _best_cut(gains: Floats, rounding: float) -> tuple[int, int | None]:
+def _best_cut(gains: Floats, tolerance: float) -> tuple[int, int | None]:
     """In `gains` (n_orders, n_cuts) a tie goes to the first order, then to the first cut."""
     order, best = 0, 0.0
     for index, largest in enumerate(gains.max(axis=1, initial=0).tolist()):
-        order, best = (index, largest) if largest > best + rounding else (order, best)
-    return order, int((gains[order] >= best - rounding).argmax()) if best else None
+        order, best = (index, largest) if largest > best + tolerance else (order, best)
+    return order, int((gains[order] >= best - tolerance).argmax()) if best else None
 
 
 def _rule(

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from forest_core.analysis.fresh import FreshSets, free_outputs
-from forest_core.analysis.staged import leaf_terms
+from forest_core.analysis.staged import round_contributions
 from forest_core.arrays import Floats
 from forest_core.errors import ForestError
 from forest_core.methods import method_of
@@ -62,7 +62,7 @@ def forests_to_measure(settings: Settings, n_features: int) -> list[Settings]:
 def _read_forest(model: Model, probes: Floats) -> tuple[Floats, float]:
     """The averages (n_outputs, len(TREE_COUNTS), n_probes), and the variance among the trees."""
     counts = np.array(TREE_COUNTS)
-    trees = free_outputs(model, leaf_terms(model, model.leaves(probes)).transpose(2, 0, 1))
+    trees = free_outputs(model, round_contributions(model, model.leaves(probes)).transpose(2, 0, 1))
     averages = trees.cumsum(axis=1)[:, counts - 1] / counts[:, None]
     return averages, trees.var(axis=1, ddof=1).sum(axis=0).mean()
 

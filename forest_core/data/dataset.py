@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 
 from forest_core.arrays import Flags, Floats, Integers
-from forest_core.data.ranks import Ranking, rank_columns
+from forest_core.data.ranks import rank_columns
+from forest_core.kernels.ranks import Ranking
 
 Label = str | int | float | bool
 Task = Literal["classification", "regression"]
@@ -29,7 +30,7 @@ class Feature:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Coded rows with their targets. Nothing here changes after construction.
+    """Encoded rows with their targets. Nothing here changes after construction.
 
     X       (n_rows, n_features), C order; finite, or NaN where a value is missing
     y       (n_rows,) finite: a position in `classes`, or a number when `classes` is None
@@ -92,7 +93,7 @@ class Dataset:
         """The middle value of each column of numbers, and the commonest of each of categories."""
         ranking, row = self.ranking, np.full(self.n_features, np.nan)
         for feature, values in enumerate(self.distinct_values):
-            counts = np.bincount(ranking.levels[feature], minlength=len(values))[: len(values)]
+            counts = np.bincount(ranking.ranks[feature], minlength=len(values))[: len(values)]
             if counts.any():
                 middle = np.searchsorted(counts.cumsum(), counts.sum() / 2)
                 row[feature] = values[counts.argmax() if ranking.is_category[feature] else middle]

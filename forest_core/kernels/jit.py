@@ -14,9 +14,7 @@ from typing import Any, TypeVar, cast
 
 import llvmlite
 import numba
-from llvmlite import binding, ir
-from numba.core import cgutils
-from numba.extending import intrinsic
+from llvmlite import binding
 from platformdirs import user_cache_dir
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -61,7 +59,6 @@ def _cache_folder() -> Path | None:
 
 
 _CACHE_FOLDER = _cache_folder()
-CACHE_FOLDER = _CACHE_FOLDER or Path("/nonexistent")
 
 
 def is_compiled() -> bool:
@@ -85,9 +82,6 @@ def helper(function: Function) -> Function:
     return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
-step, routine = inline, helper
-
-
 def kernel(function: Function) -> Function:
     """An entry point that Python calls. It releases the GIL, and its machine code is cached."""
     usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE_FOLDER)
@@ -95,20 +89,3 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(cache=bool(_CACHE_FOLDER), **_OPTIONS)(function))
     finally:
         numba.config.CACHE_DIR = usual_folder
-
-
-def _type_prefetch(_context: Any, array: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        start = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(start, [arguments[1]]), cgutils.voidptr_t)
-        # To read, into the nearest cache, as data.
-        hints = [cgutils.int32_t(hint) for hint in (0, 3, 1)]
-        kind = ir.FunctionType(ir.VoidType(), [value.type for value in (address, *hints)])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, *hints])
-
-    return numba.void(array, index), generate
-
-
-# In a kernel, `prefetch(array, index)` starts to fetch an entry, without waiting for it.
-prefetch: Callable[[Any, int], None] = intrinsic(_type_prefetch)

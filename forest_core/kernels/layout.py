@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from forest_core.arrays import Flags, Floats, Integers
-from forest_core.kernels.jit import step
 
 LEAF = -1
 NODE_BYTES, SHARE_BYTES = 62, 12
@@ -17,13 +16,13 @@ NOT_STOPPED, PURE, MAX_DEPTH, TOO_SMALL, NO_GAIN, UNKNOWN = range(len(STOP_REASO
 
 
 class Splits(NamedTuple):
-    """What a walk needs. Nodes are in depth-first order, so the left child is the next node."""
+    """Each node's question. Nodes are in depth-first order, so the left child is the next node."""
 
     feature: Integers  # LEAF at a leaf
     threshold: Floats  # NaN for a category split; infinite when only missing values go right
     right: Integers  # how many nodes further on the right child is
     missing_left: Flags
-    left_categories: Integers  # (n_nodes, words) one bit per category
+    left_categories: Integers  # (n_nodes, bytes) one bit per category
 
 
 class Nodes(NamedTuple):
@@ -35,7 +34,7 @@ class Nodes(NamedTuple):
     draws: Integers  # rows, counting repeats
     rows: Integers  # distinct rows
     stopped: Integers
-    stream: Integers  # the state from which the candidates were drawn
+    stream: Integers  # the rng's state, from which the candidates were drawn
     n_candidates: Integers
     n_shares: Integers  # how many entries of `Shares` are this node's; 0 unless it is a leaf
 
@@ -47,17 +46,20 @@ class Shares(NamedTuple):
     fraction: Floats
 
 
-class Terms(NamedTuple):
-    """What each leaf adds to a model's totals: `amount[k]` to `column[k]` for the k in
-    `first[node]:first[node + 1]`. Votes, leaf shares, means and boosting are all such sums."""
+class Contributions(NamedTuple):
+    """What each leaf adds to a model's totals. Votes, means and boosting are all such sums.
+
+    Entry k adds `amount[k]` to `column[k]`. Usually a node has one entry, at its own position, and
+    `first` is empty. Otherwise it has the entries `first[node]:first[node + 1]`.
+    """
 
     first: Integers
     column: Integers
     amount: Floats
 
 
-class Plot(NamedTuple):
-    """Room for growing trees in. `used` is how many nodes and how many shares are filled."""
+class NodeBuffer(NamedTuple):
+    """Arrays that trees are grown into. `used` is how many nodes and how many shares are filled."""
 
     splits: Splits
     nodes: Nodes
@@ -65,10 +67,10 @@ class Plot(NamedTuple):
     used: Integers
 
 
-def new_plot(n_nodes: int, n_shares: int, category_words: int) -> Plot:
+def new_node_buffer(n_nodes: int, n_shares: int, category_bytes: int) -> NodeBuffer:
     """The arrays share one block: a large block gets large pages, which cost far less to map."""
     # The 8 spare entries let each array start on a whole word.
-    room = (NODE_BYTES + category_words) * (n_nodes + 8) + SHARE_BYTES * (n_shares + 8)
+    room = (NODE_BYTES + category_bytes) * (n_nodes + 8) + SHARE_BYTES * (n_shares + 8)
     block, start = np.empty(room, np.uint8), 0
 
     def take(kind: DTypeLike, *shape: int) -> Any:
@@ -82,7 +84,7 @@ def new_plot(n_nodes: int, n_shares: int, category_words: int) -> Plot:
         threshold=take(np.float64, n_nodes),
         right=take(np.uint32, n_nodes),
         missing_left=take(np.bool_, n_nodes),
-        left_categories=take(np.uint8, n_nodes, category_words),
+        left_categories=take(np.uint8, n_nodes, category_bytes),
     )
     nodes = Nodes(
         value=take(np.float64, n_nodes),
@@ -96,20 +98,4 @@ def new_plot(n_nodes: int, n_shares: int, category_words: int) -> Plot:
         n_shares=take(np.int32, n_nodes),
     )
     shares = Shares(take(np.int32, n_shares), take(np.float64, n_shares))
-    return Plot(splits, nodes, shares, np.zeros(2, np.int64))
-
-
-@step
-def category_goes_left(splits: Splits, node: int, category: int) -> bool:
-    return bool((splits.left_categories[node, category >> 3] >> (category & 7)) & 1)
-
-
-@step
-def goes_left(splits: Splits, node: int, value: float) -> bool:
-    """The rule that every prediction, path and map follows."""
-    threshold = splits.threshold[node]
-    if not (np.isnan(value) | np.isnan(threshold)):
-        return bool(value <= threshold)
-    if np.isnan(value):
-        return bool(splits.missing_left[node])
-    return category_goes_left(splits, node, int(value))
+    return NodeBuffer(splits, nodes, shares, np.zeros(2, np.int64))

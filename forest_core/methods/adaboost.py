@@ -5,13 +5,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from forest_core.data.dataset import Dataset
-from forest_core.kernels.boosting import grow_adaboost_rounds
+from forest_core.kernels.boost import grow_adaboost_rounds
 from forest_core.methods.base import COMMON_SETTINGS, Grown, Method
 from forest_core.methods.growing import new_grower
 from forest_core.settings import Settings
 from forest_core.threads import cut_into_parts, report_progress
 from forest_core.trees.arrays import Trees
-from forest_core.trees.concatenate import Gatherer, harvest
+from forest_core.trees.concatenate import Concatenator, to_trees
 from forest_core.trees.ensemble import Combine
 
 
@@ -37,25 +37,16 @@ class AdaBoost(Method):
         self, data: Dataset, settings: Settings, seconds_per_round: float, kept: Trees | None
     ) -> Grown:
         row_weights, tree_weights = np.ones(data.n_rows), np.empty(settings.n_trees)
-        grown = Gatherer(settings.n_trees)
+        grown = Concatenator(settings.n_trees)
         for part in cut_into_parts(settings.n_trees, settings.n_trees * seconds_per_round):
             report_progress(part.start / settings.n_trees)
-            ranking, sample, limits, work, plot, first_node = new_grower(
-                data, settings, len(part), data.n_classes
-            )
+            grower = new_grower(data, settings, len(part), data.n_classes)
+            grower = grower._replace(sample=grower.sample._replace(weight=row_weights))
+            new_weights = tree_weights[part.start : part.stop]
             n_kept, goes_on = grow_adaboost_rounds(
-                settings.seed,
-                part.start + 1,
-                settings.learning_rate,
-                ranking,
-                sample._replace(weight=row_weights),
-                limits,
-                work,
-                plot,
-                first_node,
-                tree_weights[part.start : part.stop],
+                settings.seed, part.start + 1, settings.learning_rate, grower, new_weights
             )
-            grown.add(part.start, harvest(plot, first_node[: n_kept + 1]))
+            grown.add(part.start, to_trees(grower.buffer, grower.first_node[: n_kept + 1]))
             if not goes_on:
                 break
         trees = grown.trees()

@@ -58,4 +58,7 @@ class Method(ABC):
             has_bootstrap=settings.bootstrap,
             has_out_of_bag=settings.bootstrap,
             can_grow_further=self.averages_trees,
+            can_retrain=True,
+            can_replay=True,
+            has_usual_gains=True,
         )

@@ -6,13 +6,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from forest_core.data.dataset import Dataset
-from forest_core.kernels.grower import grow_forest
+from forest_core.kernels.grow import grow_forest
 from forest_core.methods.base import COMMON_SETTINGS, Grown, Method
 from forest_core.methods.growing import new_grower
 from forest_core.settings import Settings
 from forest_core.threads import in_parts
 from forest_core.trees.arrays import Trees
-from forest_core.trees.concatenate import Gatherer, harvest
+from forest_core.trees.concatenate import Concatenator, to_trees
 from forest_core.trees.ensemble import Combine
 
 
@@ -35,18 +35,16 @@ class Forest(Method):
     def fit(
         self, data: Dataset, settings: Settings, seconds_per_round: float, kept: Trees | None
     ) -> Grown:
-        grown, n_kept = Gatherer(settings.n_trees), len(kept) if kept else 0
+        grown, n_kept = Concatenator(settings.n_trees), len(kept) if kept else 0
         if kept:
             grown.add(0, kept)
         _ = data.ranking  # computed here, not by each thread at once
 
         def grow(part: range) -> None:
-            grower, first = (
-                new_grower(data, settings, len(part), data.n_classes),
-                n_kept + part.start,
-            )
-            grow_forest(settings.seed, first + 1, settings.bootstrap, *grower)
-            grown.add(first, harvest(*grower[-2:]))
+            grower = new_grower(data, settings, len(part), data.n_classes)
+            first = n_kept + part.start
+            grow_forest(settings.seed, first + 1, settings.bootstrap, grower)
+            grown.add(first, to_trees(grower.buffer, grower.first_node))
 
         n_new = settings.n_trees - n_kept
         in_parts(n_new, n_new * seconds_per_round, grow)

@@ -6,13 +6,13 @@ import numpy as np
 
 from forest_core.arrays import Floats
 from forest_core.data.dataset import Dataset
-from forest_core.kernels.boosting import Boosting, grow_gradient_rounds
+from forest_core.kernels.boost import Boosting, grow_gradient_rounds
 from forest_core.methods.base import COMMON_SETTINGS, Grown, Method
 from forest_core.methods.growing import new_grower
 from forest_core.settings import Settings
 from forest_core.threads import cut_into_parts, report_progress
 from forest_core.trees.arrays import Trees
-from forest_core.trees.concatenate import Gatherer, harvest
+from forest_core.trees.concatenate import Concatenator, to_trees
 from forest_core.trees.ensemble import Combine
 
 
@@ -46,12 +46,12 @@ class GradientBoosting(Method):
             scores=scores,
             residuals=np.empty_like(scores),
         )
-        grown = Gatherer(settings.n_trees * len(start))
+        grown = Concatenator(settings.n_trees * len(start))
         for part in cut_into_parts(settings.n_trees, settings.n_trees * seconds_per_round):
             report_progress(part.start / settings.n_trees)
             grower = new_grower(data, settings, len(part) * len(start), n_classes=0)
-            grow_gradient_rounds(settings.seed, part.start + 1, boosting, *grower)
-            grown.add(part.start * len(start), harvest(*grower[-2:]))
+            grow_gradient_rounds(settings.seed, part.start + 1, boosting, grower)
+            grown.add(part.start * len(start), to_trees(grower.buffer, grower.first_node))
         return Grown(grown.trees(), start)
 
 

@@ -5,10 +5,12 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from forest_core.arrays import Floats, Integers
 from forest_core.kernels.layout import Nodes, Shares, Splits
 from forest_core.kernels.outline import measure_depths, outline_tree
+from forest_core.kernels.predict import TABLE_ENTRY, fill_table
 
 Arrays = TypeVar("Arrays", Splits, Nodes, Shares)
 
@@ -43,6 +45,13 @@ class Trees:
         first = np.zeros(self.n_nodes + 1, np.uint32)
         np.cumsum(self.nodes.n_shares, dtype=np.uint32, out=first[1:])
         return first
+
+    @cached_property
+    def table(self) -> NDArray[Any]:
+        """The splits again, laid out for predicting."""
+        table = np.empty(self.n_nodes, TABLE_ENTRY)
+        fill_table(self.splits, table)
+        return table
 
     @cached_property
     def tree_of_node(self) -> Integers:
@@ -87,12 +96,12 @@ class Trees:
         """The first trees, sharing memory with these."""
         n_nodes = int(self.first_node[n_trees])
         first = Trees(
-            cut_arrays(self.splits, 0, n_nodes),
-            cut_arrays(self.nodes, 0, n_nodes),
-            cut_arrays(self.shares, 0, int(self.first_share[n_nodes])),
+            slice_arrays(self.splits, 0, n_nodes),
+            slice_arrays(self.nodes, 0, n_nodes),
+            slice_arrays(self.shares, 0, int(self.first_share[n_nodes])),
             self.first_node[: n_trees + 1],
         )
-        vars(first)["first_share"] = self.first_share[: n_nodes + 1]
+        vars(first).update(first_share=self.first_share[: n_nodes + 1], table=self.table[:n_nodes])
         return first
 
 
@@ -105,6 +114,6 @@ def tidy_counts(weights: Floats) -> list[Any]:
     return list(weights.clip(0).tolist())
 
 
-def cut_arrays(arrays: Arrays, start: int, stop: int) -> Arrays:
+def slice_arrays(arrays: Arrays, start: int, stop: int) -> Arrays:
     parts: list[Any] = [array[start:stop] for array in arrays]
     return type(arrays)(*parts)

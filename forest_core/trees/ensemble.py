@@ -3,8 +3,9 @@
 For every method, a prediction is `link(start + the contribution of each leaf reached)`.
 """
 
+import math
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,22 +15,15 @@ from forest_core.capabilities import Capabilities
 from forest_core.context import Context, Origin
 from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
-from forest_core.kernels.layout import Terms
+from forest_core.kernels.layout import Contributions
+from forest_core.kernels.ties import ROUNDING, TieRule, pick_winners
 from forest_core.settings import Settings
 from forest_core.trees.arrays import Trees
-from forest_core.trees.predict import reach_leaves, sum_terms
+from forest_core.trees.predict import assign_leaves, sum_contributions
+
+__all__ = ["Combine", "Ensemble", "TieRule", "count_trees_per_round"]
 
 Combine = Literal["vote", "shares", "mean", "sum", "weighted_vote"]
-
-# More than the rounding error in a sum of fractions.
-ROUNDING = 1e-12
-
-
-class TieRule(NamedTuple):
-    """Classes within `tolerance` of the best are tied. The first of them wins, or the last."""
-
-    tolerance: float = ROUNDING
-    last_wins: bool = False
 
 
 def count_trees_per_round(data: Dataset, combine: Combine) -> int:
@@ -54,7 +48,7 @@ class Ensemble:
     origin: Origin | None = None  # only to be shown and saved, as is `context`
     context: Context = field(default_factory=Context)
     _whole: "Ensemble | None" = None  # the model whose first trees these are
-    _contributions: dict[Combine, Terms] = field(default_factory=dict, init=False)
+    _contributions: dict[Combine, Contributions] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:  # OLD
         pass
@@ -84,32 +78,34 @@ class Ensemble:
         return int(number) - 1
 
     @property
-    def contributions(self) -> Terms:
+    def contributions(self) -> Contributions:
         """What each leaf adds to the totals. Made once, for this model and all of its parts."""
         whole = self._whole or self
         if self.combine not in whole._contributions:
             whole._contributions[self.combine] = whole._list_contributions(self.combine)
         return whole._contributions[self.combine]
 
-    def _list_contributions(self, combine: Combine) -> Terms:
+    def _list_contributions(self, combine: Combine) -> Contributions:
         trees, value = self.trees, self.trees.nodes.value
         if combine == "shares":
-            return Terms(trees.first_share, *trees.shares)
-        one_each = np.arange(trees.n_nodes + 1, dtype=np.uint32)
+            return Contributions(trees.first_share, *trees.shares)
+        one_each = np.empty(0, np.uint32)
         if combine == "vote":
-            return Terms(one_each, value.astype(np.int32), np.ones(trees.n_nodes))
+            return Contributions(one_each, value.astype(np.int32), np.ones(trees.n_nodes))
         if self.tree_weights is not None:
-            return Terms(one_each, value.astype(np.int32), self.tree_weights[trees.tree_of_node])
+            return Contributions(
+                one_each, value.astype(np.int32), self.tree_weights[trees.tree_of_node]
+            )
         columns = np.arange(len(trees), dtype=np.int32) % self.trees_per_round
-        return Terms(one_each, np.repeat(columns, np.diff(trees.first_node)), value)
+        return Contributions(one_each, np.repeat(columns, np.diff(trees.first_node)), value)
 
     def totals(self, rows: Floats) -> Floats:
         """(n_rows, n_columns): vote counts, summed shares or means, or boosting's raw scores."""
-        return sum_terms(self, rows)
+        return sum_contributions(self.trees, self.contributions, self.start, rows)
 
     def leaves(self, rows: Floats, trees: range | None = None) -> Integers:
         """(n_trees, n_rows): the leaf that each row reaches, as a position in `trees.nodes`."""
-        return reach_leaves(self, rows, range(self.n_trees) if trees is None else trees)
+        return assign_leaves(self.trees, rows, range(self.n_trees) if trees is None else trees)
 
     def link(self, totals: Floats, axis: int = -1) -> Floats:
         """From totals, with their columns along `axis`, to class fractions or one number."""
@@ -134,24 +130,15 @@ class Ensemble:
         return self.link(self.totals(rows))
 
     def decide(self, outputs: Floats, axis: int = -1) -> NDArray[Any]:
-        """Class positions, where a tie up to rounding goes to the lowest; or the numbers."""
+        """From what `link` gives to class positions, or to plain numbers."""
         if not self.data.classes:
             return outputs.squeeze(axis)
-        # Rows are summed in scikit-learn's order and so match it to the bit; painted maps do not.
-        exact = self.combine == "vote" or (not self.tie_rule.tolerance and outputs.ndim <= 2)
-        outputs = outputs if exact else outputs.round(12)
-        if self.tie_rule.last_wins:
-            outputs = np.flip(outputs, axis)  # it gives a score of 0 to the second class
-            return 1 - _first_largest(outputs, axis)
-        return _first_largest(outputs, axis)
-
-
-def _first_largest(values: Floats, axis: int) -> Integers:
-    """`argmax`, which by itself is ten times slower across the planes of a map."""
-    if axis != 0 or len(values) > 255:
-        return np.asarray(values.argmax(axis))
-    best, winner = values[0], np.zeros(values.shape[1:], np.uint8)
-    for position, plane in enumerate(values[1:], 1):
-        winner = np.maximum(winner, (plane > best) * np.uint8(position))
-        best = np.maximum(best, plane)
-    return winner
+        rule, axis = self.tie_rule, axis % outputs.ndim
+        if outputs.ndim > 2:
+            # Maps and shuffled rows add the trees in another order, so their ties are never exact.
+            rule = TieRule(ROUNDING, rule.last_wins)
+        before, after = outputs.shape[:axis], outputs.shape[axis + 1 :]
+        fractions = outputs.reshape(math.prod(before), outputs.shape[axis], math.prod(after))
+        winners = np.empty((math.prod(before), math.prod(after)), np.int32)
+        pick_winners(np.require(fractions, np.float64, ["C", "W"]), rule, winners)
+        return winners.reshape(before + after)

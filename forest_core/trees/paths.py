@@ -49,7 +49,7 @@ class TreePath:
 
 
 def trace(model: Ensemble, row: Floats, trees: range | None = None) -> list[TreePath]:
-    """A coded row's path through each tree, or through those given (from 0)."""
+    """An encoded row's path through each tree, or through those given (from 0)."""
     trees = range(model.n_trees) if trees is None else trees
     nodes, roots = model.trees.nodes, model.trees.roots[trees.start : trees.stop]
     leaves = model.leaves(row[None], trees)[:, 0]
@@ -71,6 +71,7 @@ def trace(model: Ensemble, row: Floats, trees: range | None = None) -> list[Tree
 def _questions(model: Ensemble, roots: Integers, leaves: Integers) -> tuple[Integers, Integers]:
     """The nodes above each leaf, tree after tree, and how many each tree has."""
     right, lengths = model.trees.splits.right, np.empty(len(roots), np.int64)
+    leaves = leaves.copy()  # contiguous, as the kernel was compiled for
     list_ancestors(right, roots, leaves, lengths, np.empty(0, np.int64))
     asked = np.empty(lengths.sum(), np.int64)
     list_ancestors(right, roots, leaves, lengths, asked)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from forest_core.arrays import Integers
-from forest_core.kernels.stream import replay_candidates, replay_samples
+from forest_core.kernels.rng import replay_candidates, replay_samples
 from forest_core.trees.ensemble import Ensemble
 
 
@@ -61,8 +61,8 @@ def _can_replay(model: Ensemble) -> bool:
 
 def _replay(model: Ensemble, trees: range) -> tuple[Integers, Integers]:
     settings, size = model.settings, model.settings.sample_size(model.data)
-    streams = np.arange(trees.start, trees.stop, trees.step) // model.trees_per_round + 1
+    rounds = np.arange(trees.start, trees.stop, trees.step, np.int64) // model.trees_per_round + 1
     drawn = np.empty(model.data.n_rows, np.uint32)
     draws = np.empty((len(trees), model.data.n_rows), np.int32)
-    replay_samples(settings.seed, streams, size, settings.bootstrap, drawn, draws)
+    replay_samples(settings.seed, rounds, size, settings.bootstrap, drawn, draws)
     return drawn[:size], draws

@@ -9,7 +9,7 @@ from typing import Any, Literal, cast
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
-from forest_core.data.encoding import encode_rows
+from forest_core.data.encoding import encode_point
 from forest_core.errors import ForestError
 from forest_core.kernels.layout import LEAF, STOP_REASONS
 from forest_core.trees.arrays import tidy_counts
@@ -41,6 +41,7 @@ class Node:
     left_categories: list[str] | None
     missing: Side | None
     rule: str | None
+    test: str | None  # the rule without the name of its feature
     stopped: StopReason | None
     reason: str | None
 
@@ -98,14 +99,14 @@ class Tree:
         return root + np.flatnonzero(depths < levels)
 
     def leaf(self, row: Floats) -> int:
-        """The leaf that a coded row reaches."""
+        """The leaf that an encoded row reaches."""
         return (
             int(self.model.leaves(row[None], range(self.number - 1, self.number))[0, 0]) - self.root
         )
 
     def path(self, point: Any) -> list[Step]:
         """The questions that the tree asks of a point, and their answers."""
-        row = encode_rows(self.model.data.features, [point], "point")[0]
+        row = encode_point(self.model.data.features, point)
         return trace(self.model, row, range(self.number - 1, self.number))[0].path
 
     def nodes(self, positions: Sequence[int] | Integers | None = None) -> list[Node]:
@@ -124,7 +125,7 @@ class Tree:
             (votes.astype(int) if self.model.trees_vote else votes).tolist(),
             drawn_candidates(self.model, at),
         )
-        blank: list[Any] = [None] * 9  # the fields from `left` on, which are filled in below
+        blank: list[Any] = [None] * 10  # the fields from `left` on, which are filled in below
         nodes = [Node(*fields, *blank) for fields in zip(*columns, strict=True)]
         splits = (array[at].tolist() for array in (*trees.splits[:4], trees.nodes.stopped))
         for node, feature, threshold, right, missing_left, stopped in zip(
@@ -148,13 +149,14 @@ class Tree:
             bits = np.unpackbits(words.view(np.uint8), bitorder="little")
             left = [name for name, bit in zip(feature.categories, bits, strict=False) if bit]
             node.left_categories = left
-            node.rule = f"{feature.name} is {list_text(left + or_missing)}"
+            node.test = f"is {list_text(left + or_missing)}"
         elif math.isinf(threshold):
-            node.rule = f"{feature.name} is not missing"
+            node.test = "is not missing"
         else:
             node.threshold = threshold
             limit = threshold_text(threshold, data.distinct_values[position])
-            node.rule = f"{feature.name} ≤ {' or '.join([limit, *or_missing])}"
+            node.test = f"≤ {' or '.join([limit, *or_missing])}"
+        node.rule = f"{feature.name} {node.test}"
 
     def _class_counts(self, chosen: Integers) -> list[Any]:
         """The leaves under a node are a run, so its counts are a difference of running totals."""

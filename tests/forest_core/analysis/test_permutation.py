@@ -52,7 +52,7 @@ def shuffles(repeats, n_rows):
         ("penguins", {"max_features": 1}),
     ],
 )
-def test_following_detours_equals_predicting_every_shuffled_row(name, settings, repeats):
+def test_falls_equal_those_from_predicting_every_shuffled_row(name, settings, repeats):
     model, test = example(name, n_trees=15, **settings)
     holes = np.random.default_rng(0).random(test.X.shape) < 0.03
     test = replace(test, X=np.where(holes, np.nan, test.X))

@@ -5,16 +5,16 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.metrics import accuracy_score, r2_score
 
-from forest_core import ForestError, load, running, threads, train
+from forest_core import ForestError, load, running, train
 from forest_core.analysis import out_of_bag as bagging
-from forest_core.analysis import runs, tally
+from forest_core.analysis import staged
 from forest_core.analysis.mistakes import mistakes
 from forest_core.analysis.scores import scores
 from forest_core.data.encoding import make_dataset
 from forest_core.examples import EXAMPLES
-from forest_core.settings import resolve_settings
+from forest_core.methods import resolve_settings
 from forest_core.training import fit
-from forest_core.trees import predict as walking
+from forest_core.trees import predict
 
 FORESTS = [
     ("xor", {}),
@@ -41,7 +41,7 @@ def their_score(data, y, predictions):
 
 @pytest.fixture
 def short_runs(monkeypatch):
-    monkeypatch.setattr(runs, "CELLS_PER_RUN", 450)
+    monkeypatch.setattr(staged, "CELLS_PER_RUN", 450)
 
 
 @pytest.mark.usefixtures("short_runs")
@@ -82,7 +82,7 @@ def test_out_of_bag_scores_match_a_row_by_row_count(name, given):
 
 
 def plain_curves(model, test):
-    """From every leaf of every row, with nothing taken as known."""
+    """From every leaf of every row."""
     data, unseen = model.data, model.draw_counts() == 0
 
     def curve(rows, counted):
@@ -105,20 +105,18 @@ def plain_curves(model, test):
 @pytest.mark.parametrize(
     "rows", ["distinct", "in blocks", "one feature", "wide", "gaps and categories", "conflicting"]
 )
-def test_rows_that_a_tree_drew_score_as_if_they_were_sent_down_it(n_classes, rows, monkeypatch):
+def test_curves_equal_a_plain_count_of_every_leaf(n_classes, rows, monkeypatch):
     random = np.random.default_rng(n_classes)
     X = random.normal(size=(1403, {"one feature": 1, "wide": 21}.get(rows, 3))).astype(object)
     y = random.integers(n_classes, size=len(X)) if n_classes else random.normal(size=len(X))
     if rows in ("in blocks", "one feature"):
-        monkeypatch.setattr(walking, "MOST_BLOCK_VALUES", 3 * 400)
-        monkeypatch.setattr(walking, "LARGE_TREE", 0)
-        monkeypatch.setattr(walking, "CELLS_IN_CACHE", 3000)
-        monkeypatch.setattr(tally, "ROWS_PER_BLOCK", 300)
+        monkeypatch.setattr(predict, "MOST_BLOCK_VALUES", 3 * 400)
+        monkeypatch.setattr(staged, "ROWS_PER_BLOCK", 300)
     elif rows == "gaps and categories":
         X[:, 0], X[::7, 1] = random.choice([None, *"abcdefghij"], len(X)), np.nan
     elif rows == "conflicting":
         X[:20] = X[0]
-    everything = make_dataset(X, y)
+    everything = make_dataset(X, y, "classification" if n_classes else "regression")
     data, test = everything.take(np.arange(901)), everything.take(np.arange(901, len(X)))
     model = fit(data, resolve_settings(data, {"n_trees": 32}))
     found = scores(model, test)
@@ -155,10 +153,9 @@ def test_threads_do_not_change_a_curve():
     assert curves[0] == curves[1]
 
 
-def test_a_curve_reports_rising_progress_within_its_runs_of_trees(monkeypatch):
+def test_a_curve_reports_rising_progress_from_tree_to_tree(monkeypatch):
     model, test = example("xor", n_trees=8)
-    monkeypatch.setattr(runs, "CELLS_PER_RUN", 600)  # four trees of votes
-    monkeypatch.setattr(threads, "PART_SECONDS", 1e-9)
+    monkeypatch.setattr(staged, "CELLS_PER_RUN", 1)
     fractions = []
     with running(threads=1, on_progress=fractions.append):
         scores(model, test)

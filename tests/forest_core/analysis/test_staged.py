@@ -20,6 +20,6 @@ CASES = [
 def test_each_stage_is_the_model_cut_short(name, given):
     train, test = EXAMPLES[name].load()
     model = fit(train, EXAMPLES[name].settings(train, {"n_trees": 7, **given}))
-    totals = model.start + staged.leaf_terms(model, model.leaves(test.X)).cumsum(axis=0)
+    totals = model.start + staged.round_contributions(model, model.leaves(test.X)).cumsum(axis=0)
     expected = [model.first(count).totals(test.X) for count in range(1, 8)]
     np.testing.assert_allclose(totals, expected, rtol=1e-13, atol=1e-13)

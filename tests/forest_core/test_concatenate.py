@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from forest_core import train
-from forest_core.trees.concatenate import Gatherer, join
+from forest_core.trees.concatenate import Concatenator, concatenate
 
 
 def runs_of_any_size(random):
@@ -22,10 +22,10 @@ def test_runs_come_out_end_to_end_in_whatever_order_they_arrive(seed):
     runs = runs_of_any_size(random)
     starts = np.cumsum([0, *map(len, runs)]).tolist()
     # Boosting can end before it has grown as many trees as were asked for.
-    gatherer = Gatherer(starts[-1] + 50 * (seed % 2))
+    concatenator = Concatenator(starts[-1] + 50 * (seed % 2))
     for index in random.permutation(len(runs)):
-        gatherer.add(starts[index], runs[index])
-    trees = gatherer.trees()
+        concatenator.add(starts[index], runs[index])
+    trees = concatenator.trees()
     for whole, *pieces in zip(arrays(trees), *map(arrays, runs), strict=True):
         assert whole.tobytes() == np.concatenate(pieces).tobytes()
         assert whole.flags.aligned
@@ -35,5 +35,5 @@ def test_runs_come_out_end_to_end_in_whatever_order_they_arrive(seed):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_trees_hold_little_more_memory_than_they_report(seed):
-    trees = join(runs_of_any_size(np.random.default_rng(seed)))
+    trees = concatenate(runs_of_any_size(np.random.default_rng(seed)))
     assert trees.nodes.value.base.nbytes < 1.3 * trees.nbytes + 1000

@@ -1,4 +1,4 @@
-"""Maps painted from leaf rectangles, never by a walk per cell.
+"""Maps painted from leaf rectangles, rather than by predicting each cell.
 
 A leaf adds its amount at four corners of a difference array; one running sum then fills them all.
 
@@ -12,13 +12,13 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_core.arrays import Floats, Integers
-from forest_core.kernels.jit import kernel, step
-from forest_core.kernels.layout import LEAF, Splits, Terms, goes_left
-from forest_core.kernels.walker import next_node
+from forest_core.kernels.jit import inline, kernel
+from forest_core.kernels.layout import LEAF, Contributions, Splits
+from forest_core.kernels.predict import entries_of, goes_left, next_node
 
 
 class Grid(NamedTuple):
-    """The cells of a map. Both axes ascend evenly; every other feature is held at `point`."""
+    """The cells of a map. Both axes ascend; every other feature is held at `point`."""
 
     x_feature: int
     y_feature: int  # -1 for a map along one feature, with a single row of cells
@@ -30,7 +30,7 @@ class Grid(NamedTuple):
 @kernel
 def paint(
     splits: Splits,
-    terms: Terms,
+    contributions: Contributions,
     roots: Integers,
     grid: Grid,
     planes_per_tree: int,
@@ -46,9 +46,8 @@ def paint(
         n_pending = _push(pending, 0, roots[tree], 0, len(grid.x), 0, len(grid.y))
         while n_pending:
             n_pending -= 1
-            entry = pending[n_pending]
-            node, x_start, x_stop = entry[0], entry[1], entry[2]
-            y_start, y_stop = entry[3], entry[4]
+            box = pending[n_pending]
+            node, x_start, x_stop, y_start, y_stop = box[0], box[1], box[2], box[3], box[4]
             while splits.feature[node] != LEAF:
                 feature = splits.feature[node]
                 if feature == grid.x_feature:
@@ -64,44 +63,44 @@ def paint(
                 else:
                     value = grid.point[feature]
                 node = next_node(splits, node, value)
-            for term in range(terms.first[node], terms.first[node + 1]):
-                plane = planes[tree * planes_per_tree + terms.column[term]]
-                _mark_corners(plane, terms.amount[term], x_start, x_stop, y_start, y_stop)
+            for entry in entries_of(contributions, node):
+                plane = planes[tree * planes_per_tree + contributions.column[entry]]
+                _mark_corners(plane, contributions.amount[entry], x_start, x_stop, y_start, y_stop)
     for index in range(len(planes)):
         _sum_up(planes[index])
 
 
-@step
+@inline
 def _push(
     pending: Integers, size: int, node: int, x_start: int, x_stop: int, y_start: int, y_stop: int
 ) -> int:
-    entry = pending[size]
-    entry[0], entry[1], entry[2], entry[3], entry[4] = node, x_start, x_stop, y_start, y_stop
+    box = pending[size]
+    box[0], box[1], box[2], box[3], box[4] = node, x_start, x_stop, y_start, y_stop
     return size + 1
 
 
-@step
+@inline
 def _end_of_run(splits: Splits, node: int, axis: Floats, start: int, stop: int) -> tuple[int, int]:
     """The first cell that `node` sends the other way than the cell at `start`, or `stop`; and the
     node from which the cells after that go on. Categories can change sides again and again."""
     threshold = splits.threshold[node]
     if np.isnan(threshold):
-        first_way, cut = goes_left(splits, node, axis[start]), start + 1
-        while cut < stop and goes_left(splits, node, axis[cut]) == first_way:
+        first_way, cut = goes_left(splits, node, threshold, axis[start]), start + 1
+        while cut < stop and goes_left(splits, node, threshold, axis[cut]) == first_way:
             cut += 1
         return cut, node
     # Numbers are evenly spaced, so the guess is right but for rounding.
     share = (threshold / 2 - axis[0] / 2) / (axis[-1] / 2 - axis[0] / 2)
     cut = int(min(share * (len(axis) - 1) + 1, stop)) if share > 0 else start
     cut = max(cut, start)
-    while cut > start and axis[cut - 1] > threshold:
+    while cut > start and not goes_left(splits, node, threshold, axis[cut - 1]):
         cut -= 1
-    while cut < stop and axis[cut] <= threshold:
+    while cut < stop and goes_left(splits, node, threshold, axis[cut]):
         cut += 1
     return (stop if cut == start else cut), node + splits.right[node]
 
 
-@step
+@inline
 def _mark_corners(
     plane: Floats, amount: float, x_start: int, x_stop: int, y_start: int, y_stop: int
 ) -> None:
@@ -115,9 +114,9 @@ def _mark_corners(
             plane[y_stop, x_stop] += amount
 
 
-@step
+@inline
 def _sum_up(plane: Floats) -> None:
-    """Four lines at a time, since each addition along a line has to wait for the one before."""
+    """Running sums down and across. Across, four lines go together so that additions overlap."""
     height, width = plane.shape
     for y in range(1, height):
         line, above = plane[y], plane[y - 1]

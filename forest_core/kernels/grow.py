@@ -3,8 +3,8 @@
 import numpy as np
 
 from forest_core.arrays import Integers
-from forest_core.data.ranks import Ranking
-from forest_core.kernels.jit import kernel, step
+from forest_core.kernels.impurity import add_up_node, target_scale
+from forest_core.kernels.jit import helper, inline, kernel
 from forest_core.kernels.layout import (
     LEAF,
     MAX_DEPTH,
@@ -12,21 +12,26 @@ from forest_core.kernels.layout import (
     NOT_STOPPED,
     PURE,
     TOO_SMALL,
-    Plot,
+    NodeBuffer,
 )
-from forest_core.kernels.splitter import choose_split, record_split, set_thresholds
-from forest_core.kernels.stream import draw_sample, open_stream
-from forest_core.kernels.summary import summarise, target_scale
-from forest_core.kernels.workspace import Limits, Sample, Summary, Workspace
+from forest_core.kernels.ranks import Ranking
+from forest_core.kernels.rng import draw_sample, seed_rng
+from forest_core.kernels.split import choose_split, record_split, set_thresholds
+from forest_core.kernels.workspace import Grower, GrowthLimits, NodeTotals, Sample, Workspace
 
 NO_PARENT = -1
 
 
-@kernel
+@helper
 def grow_tree(
-    state: int, ranking: Ranking, sample: Sample, limits: Limits, work: Workspace, plot: Plot
+    state: int,
+    ranking: Ranking,
+    sample: Sample,
+    limits: GrowthLimits,
+    work: Workspace,
+    buffer: NodeBuffer,
 ) -> int:
-    """Append one tree to `plot`, depth first and left before right; give the stream after it.
+    """Append one tree to `buffer`, depth first and left before right. Gives the rng state after it.
 
     Afterwards `work.rows` holds the sampled rows leaf by leaf, in the order of the leaves.
     """
@@ -37,23 +42,23 @@ def grow_tree(
         pending = work.pending[n_pending]
         start, stop, depth, parent = pending[0], pending[1], pending[2], pending[3]
         rows = work.rows[start:stop]
-        node = summarise(rows, sample, scale, work)
-        index = _record_node(node, state, parent, plot)
+        node = add_up_node(rows, sample, scale, work)
+        index = _record_node(node, state, parent, buffer)
         stopped = _reason_to_stop(node, depth, limits)
         if stopped == NOT_STOPPED:
-            choice, drawn, state = choose_split(rows, node, state, ranking, sample, limits, work)
-            plot.nodes.n_candidates[index] = drawn
-            if choice.feature != LEAF:
+            best, drawn, state = choose_split(rows, node, state, ranking, sample, limits, work)
+            buffer.nodes.n_candidates[index] = drawn
+            if best.feature != LEAF:
                 n_left, weight_left = _partition(rows, work)
                 left, right, middle = rows[:n_left], rows[n_left:], start + n_left
                 heavier_left = 2 * weight_left >= node.weight
                 n_cuts += record_split(
-                    choice,
+                    best,
                     left,
                     right,
                     heavier_left,
                     ranking,
-                    plot.splits,
+                    buffer.splits,
                     index,
                     work.cuts[n_cuts],
                 )
@@ -61,35 +66,26 @@ def grow_tree(
                 n_pending = _push(work, n_pending, start, middle, depth + 1, NO_PARENT)
                 continue
             stopped = NO_GAIN
-        _record_leaf(node, stopped, work, plot, index)
-    set_thresholds(work.cuts[:n_cuts], ranking, plot.splits)
+        _record_leaf(node, stopped, work, buffer, index)
+    set_thresholds(work.cuts[:n_cuts], ranking, buffer.splits)
     return state
 
 
 @kernel
-def grow_forest(
-    seed: int,
-    first_tree: int,
-    bootstrap: bool,
-    ranking: Ranking,
-    sample: Sample,
-    limits: Limits,
-    work: Workspace,
-    plot: Plot,
-    first_node: Integers,
-) -> None:
+def grow_forest(seed: int, first_tree: int, bootstrap: bool, grower: Grower) -> None:
     """Grow the trees numbered from `first_tree`, and note in `first_node` where each ends."""
+    ranking, sample, limits, work, buffer, first_node = grower
     n_rows = len(sample.draws)
     for tree in range(len(first_node) - 1):
-        state = open_stream(seed, first_tree + tree)
-        state = draw_sample(state, n_rows, bootstrap, work.place, sample.draws)
+        state = seed_rng(seed, first_tree + tree)
+        state = draw_sample(state, n_rows, bootstrap, work.spare, sample.draws)
         for row in range(n_rows):
             sample.weight[row] = sample.draws[row]
-        grow_tree(state, ranking, sample, limits, work, plot)
-        first_node[tree + 1] = plot.used[0]
+        grow_tree(state, ranking, sample, limits, work, buffer)
+        first_node[tree + 1] = buffer.used[0]
 
 
-@step
+@inline
 def _list_sampled_rows(sample: Sample, work: Workspace) -> int:
     n_rows = 0
     for row in range(len(sample.draws)):
@@ -98,7 +94,7 @@ def _list_sampled_rows(sample: Sample, work: Workspace) -> int:
     return n_rows
 
 
-@step
+@inline
 def _push(work: Workspace, n_pending: int, start: int, stop: int, depth: int, parent: int) -> int:
     """`parent` is given only for a right child: a left child needs no pointer to it."""
     entry = work.pending[n_pending]
@@ -106,8 +102,8 @@ def _push(work: Workspace, n_pending: int, start: int, stop: int, depth: int, pa
     return n_pending + 1
 
 
-@step
-def _reason_to_stop(node: Summary, depth: int, limits: Limits) -> int:
+@inline
+def _reason_to_stop(node: NodeTotals, depth: int, limits: GrowthLimits) -> int:
     if node.pure:
         return PURE
     if depth >= limits.max_depth:
@@ -117,7 +113,7 @@ def _reason_to_stop(node: Summary, depth: int, limits: Limits) -> int:
     return NOT_STOPPED
 
 
-@step
+@inline
 def _partition(rows: Integers, work: Workspace) -> tuple[int, float]:
     """Move the rows marked in `work.sent_left` to the front, in order; count and weigh them.
 
@@ -126,19 +122,19 @@ def _partition(rows: Integers, work: Workspace) -> tuple[int, float]:
     n_left, weight_left = 0, 0.0
     for position in range(len(rows)):
         row, left = rows[position], work.sent_left[position]
-        rows[np.uint64(n_left)] = work.place[np.uint64(position - n_left)] = row
+        rows[np.uint64(n_left)] = work.spare[np.uint64(position - n_left)] = row
         n_left += left
         weight_left += work.weight[position] * left
     right = rows[n_left:]
     for position in range(len(right)):
-        right[position] = work.place[position]
+        right[position] = work.spare[position]
     return n_left, weight_left
 
 
-@step
-def _record_node(node: Summary, state: int, parent: int, plot: Plot) -> int:
-    splits, nodes, index = plot.splits, plot.nodes, int(plot.used[0])
-    plot.used[0] += 1
+@inline
+def _record_node(node: NodeTotals, state: int, parent: int, buffer: NodeBuffer) -> int:
+    splits, nodes, index = buffer.splits, buffer.nodes, int(buffer.used[0])
+    buffer.used[0] += 1
     if parent != NO_PARENT:
         splits.right[parent] = index - parent
     splits.feature[index] = LEAF
@@ -158,12 +154,14 @@ def _record_node(node: Summary, state: int, parent: int, plot: Plot) -> int:
     return index
 
 
-@step
-def _record_leaf(node: Summary, stopped: int, work: Workspace, plot: Plot, index: int) -> None:
-    plot.nodes.stopped[index] = stopped
+@inline
+def _record_leaf(
+    node: NodeTotals, stopped: int, work: Workspace, buffer: NodeBuffer, index: int
+) -> None:
+    buffer.nodes.stopped[index] = stopped
     for label in range(node.n_classes):
         if work.class_weight[label] > 0:
-            plot.shares.label[plot.used[1]] = label
-            plot.shares.fraction[plot.used[1]] = work.class_weight[label] / node.weight
-            plot.used[1] += 1
-            plot.nodes.n_shares[index] += 1
+            buffer.shares.label[buffer.used[1]] = label
+            buffer.shares.fraction[buffer.used[1]] = work.class_weight[label] / node.weight
+            buffer.used[1] += 1
+            buffer.nodes.n_shares[index] += 1

@@ -4,13 +4,12 @@ import math
 from typing import NamedTuple
 
 from forest_core.arrays import Floats, Integers
-from forest_core.data.ranks import Ranking
-from forest_core.kernels.grower import grow_tree
-from forest_core.kernels.jit import kernel, step
-from forest_core.kernels.layout import LEAF, Plot
-from forest_core.kernels.stream import draw_sample, open_stream
-from forest_core.kernels.walker import descend
-from forest_core.kernels.workspace import Limits, Sample, Workspace
+from forest_core.kernels.grow import grow_tree
+from forest_core.kernels.jit import inline, kernel
+from forest_core.kernels.layout import LEAF, NodeBuffer
+from forest_core.kernels.predict import find_leaf
+from forest_core.kernels.rng import draw_sample, seed_rng
+from forest_core.kernels.workspace import Grower, Sample, Workspace
 
 # A Newton step divides by p(1 - p), which can be as good as 0. Past this size it only saturates.
 LARGEST_STEP = 1e6
@@ -31,7 +30,7 @@ class Boosting(NamedTuple):
 
 @kernel
 def find_residuals(y: Floats, n_classes: int, scores: Floats, residuals: Floats) -> None:
-    """The loss's downhill slope: the target less the prediction, or 0 or 1 less the class score."""
+    """The negative gradient of the loss: target minus prediction. A class's target is 0 or 1."""
     for row in range(len(y)):
         if n_classes == 0:
             residuals[0, row] = y[row] - scores[0, row]
@@ -49,52 +48,45 @@ def find_residuals(y: Floats, n_classes: int, scores: Floats, residuals: Floats)
 
 
 @kernel
-def grow_gradient_rounds(
-    seed: int,
-    first_round: int,
-    boosting: Boosting,
-    ranking: Ranking,
-    sample: Sample,
-    limits: Limits,
-    work: Workspace,
-    plot: Plot,
-    first_node: Integers,
-) -> None:
-    """A round has one stream and one sample, and a tree for each row of `boosting.scores`."""
+def grow_gradient_rounds(seed: int, first_round: int, boosting: Boosting, grower: Grower) -> None:
+    """A round has one rng and one sample, and a tree for each row of `boosting.scores`."""
+    ranking, sample, limits, work, buffer, first_node = grower
     per_round = len(boosting.scores)
     for turn in range((len(first_node) - 1) // per_round):
-        state = open_stream(seed, first_round + turn)
-        state = draw_sample(state, boosting.sample_size, False, work.place, sample.draws)
+        state = seed_rng(seed, first_round + turn)
+        state = draw_sample(state, boosting.sample_size, False, work.spare, sample.draws)
         find_residuals(boosting.y, boosting.n_classes, boosting.scores, boosting.residuals)
         for column in range(per_round):
             tree = turn * per_round + column
             fitted = Sample(boosting.residuals[column], sample.draws, sample.weight, 0)
-            state = grow_tree(state, ranking, fitted, limits, work, plot)
-            first_node[tree + 1] = plot.used[0]
-            _take_steps(boosting, column, first_node[tree], work, plot)
+            state = grow_tree(state, ranking, fitted, limits, work, buffer)
+            first_node[tree + 1] = buffer.used[0]
+            _take_steps(boosting, column, first_node[tree], work, buffer)
             for row in range(len(sample.draws)):
                 if not sample.draws[row]:
-                    leaf = descend(plot.splits, first_node[tree], boosting.X[row])
-                    boosting.scores[column, row] += plot.nodes.value[leaf]
+                    leaf = find_leaf(buffer.splits, first_node[tree], boosting.X[row])
+                    boosting.scores[column, row] += buffer.nodes.value[leaf]
 
 
-@step
-def _take_steps(boosting: Boosting, column: int, root: int, work: Workspace, plot: Plot) -> None:
+@inline
+def _take_steps(
+    boosting: Boosting, column: int, root: int, work: Workspace, buffer: NodeBuffer
+) -> None:
     """Turn each node's mean residual into the amount to add, and add it for the sampled rows."""
-    nodes, start = plot.nodes, 0
-    for node in range(root, plot.used[0]):
+    nodes, start = buffer.nodes, 0
+    for node in range(root, buffer.used[0]):
         # In depth-first order a node's rows begin where the leaves before it end.
         rows = work.rows[start : start + nodes.rows[node]]
         if boosting.n_classes:
             nodes.value[node] = _newton_step(boosting, column, rows, nodes.value[node])
         nodes.value[node] *= boosting.learning_rate
-        if plot.splits.feature[node] == LEAF:
+        if buffer.splits.feature[node] == LEAF:
             for index in range(len(rows)):
                 boosting.scores[column, rows[index]] += nodes.value[node]
             start += len(rows)
 
 
-@step
+@inline
 def _newton_step(boosting: Boosting, column: int, rows: Integers, mean_residual: float) -> float:
     curvature = 0.0
     for index in range(len(rows)):
@@ -107,7 +99,7 @@ def _newton_step(boosting: Boosting, column: int, rows: Integers, mean_residual:
 
 
 @kernel
-def reweigh_rows(weight: Floats, missed: Integers, tree_weight: float) -> None:
+def reweight_rows(weight: Floats, missed: Integers, tree_weight: float) -> None:
     """Raise the weight of the rows that a tree missed, keeping the mean weight at 1."""
     boost, total = math.exp(tree_weight), 0.0
     for row in range(len(weight)):
@@ -119,47 +111,39 @@ def reweigh_rows(weight: Floats, missed: Integers, tree_weight: float) -> None:
 
 @kernel
 def grow_adaboost_rounds(
-    seed: int,
-    first_round: int,
-    learning_rate: float,
-    ranking: Ranking,
-    sample: Sample,
-    limits: Limits,
-    work: Workspace,
-    plot: Plot,
-    first_node: Integers,
-    tree_weights: Floats,
+    seed: int, first_round: int, learning_rate: float, grower: Grower, tree_weights: Floats
 ) -> tuple[int, bool]:
     """SAMME. Gives the number of trees kept, and whether boosting can go on after them.
 
     It ends at a tree with no mistake, which is kept, or at one no better than chance, which is
     kept only if there is no other.
     """
-    missed = work.place
+    ranking, sample, limits, work, buffer, first_node = grower
+    missed = work.spare
     for tree in range(len(tree_weights)):
-        grow_tree(open_stream(seed, first_round + tree), ranking, sample, limits, work, plot)
-        first_node[tree + 1] = plot.used[0]
-        error = _find_mistakes(first_node[tree], sample, work, plot, missed)
+        grow_tree(seed_rng(seed, first_round + tree), ranking, sample, limits, work, buffer)
+        first_node[tree + 1] = buffer.used[0]
+        error = _find_mistakes(first_node[tree], sample, work, buffer, missed)
         if error <= 0 or error >= 1 - 1 / sample.n_classes - 1e-12:
             tree_weights[tree] = 1.0
             return tree + (error <= 0 or first_round + tree == 1), False
         odds = math.log((1 - error) / error) + math.log(sample.n_classes - 1)
         tree_weights[tree] = learning_rate * odds
-        reweigh_rows(sample.weight, missed, tree_weights[tree])
+        reweight_rows(sample.weight, missed, tree_weights[tree])
     return len(tree_weights), True
 
 
-@step
+@inline
 def _find_mistakes(
-    root: int, sample: Sample, work: Workspace, plot: Plot, missed: Integers
+    root: int, sample: Sample, work: Workspace, buffer: NodeBuffer, missed: Integers
 ) -> float:
     """Mark the rows that the newest tree gets wrong; give their share of the weight."""
     start, wrong = 0, 0.0
-    for node in range(root, plot.used[0]):
-        if plot.splits.feature[node] == LEAF:
-            for index in range(start, start + plot.nodes.rows[node]):
+    for node in range(root, buffer.used[0]):
+        if buffer.splits.feature[node] == LEAF:
+            for index in range(start, start + buffer.nodes.rows[node]):
                 row = work.rows[index]
-                missed[row] = sample.target[row] != plot.nodes.value[node]
+                missed[row] = sample.target[row] != buffer.nodes.value[node]
                 wrong += sample.weight[row] * missed[row]
-            start += plot.nodes.rows[node]
-    return float(wrong / plot.nodes.weight[root])
+            start += buffer.nodes.rows[node]
+    return float(wrong / buffer.nodes.weight[root])

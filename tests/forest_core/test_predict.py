@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from forest_core import running, train
-from forest_core.kernels.layout import LEAF
-from forest_core.trees import predict as walking
+from forest_core.trees import LEAF, predict
 
 EDGES = [-1.7e308, -1.0, -5e-324, -0.0, 0.0, 5e-324, 1.0, np.nextafter(1, 2), 1.7e308]
 
@@ -58,29 +57,27 @@ def test_rows_reach_the_leaves_that_a_naive_walk_does(seed):
     rows = rows_on_thresholds(model, 60 + seed, seed)
     expected = np.array(naive_leaves(model, rows))
     assert (model.leaves(rows) == expected).all()
-    few = walking.FEWEST_ABREAST - 1
+    few = 1 + seed % 14
     assert (model.leaves(rows[:few]) == expected[:, :few]).all()
     assert (model.leaves(rows, range(1, 3)) == expected[1:]).all()
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_blocks_threads_and_sorting_change_no_leaf(seed, monkeypatch):
+def test_blocks_and_threads_change_no_leaf(seed, monkeypatch):
     model = awkward_model(seed, n_trees=32)
     rows = rows_on_thresholds(model, 40, seed)
     picks = np.random.default_rng(seed).integers(len(rows), size=3001)
-    monkeypatch.setattr(walking, "BLOCK_VALUES", 1)
-    monkeypatch.setattr(walking, "LARGE_TREE", 0)
+    monkeypatch.setattr(predict, "BLOCK_VALUES", 1)
     with running(threads=3):
         assert (model.leaves(rows[picks]) == np.array(naive_leaves(model, rows))[:, picks]).all()
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_rows_in_order_of_their_one_feature_part_where_a_naive_walk_does(seed, monkeypatch):
+def test_rows_with_one_feature_reach_the_leaves_that_a_naive_walk_does(seed):
     random = np.random.default_rng(seed)
     X = random.choice([*EDGES, *random.normal(size=40)], (100, 1))
     model = train(X, random.normal(size=len(X)), n_trees=32, max_depth=[None, 1, 3][seed % 3])
     rows = rows_on_thresholds(model, 400 + seed, seed)
-    monkeypatch.setattr(walking, "LARGE_TREE", 0)
     assert (model.leaves(rows) == naive_leaves(model, rows)).all()
 
 
@@ -101,5 +98,5 @@ def test_a_tree_of_one_leaf_holds_every_row():
 def test_a_large_batch_gives_the_same_bits_as_single_rows(settings):
     model = awkward_model(2, n_trees=7, **settings)
     one_by_one = np.vstack([model.totals(row[None]) for row in model.data.X])
-    picks = np.random.default_rng(0).integers(len(one_by_one), size=walking.BLOCK_VALUES + 1)
+    picks = np.random.default_rng(0).integers(len(one_by_one), size=predict.BLOCK_VALUES + 1)
     assert (model.totals(model.data.X[picks]) == one_by_one[picks]).all()

@@ -1,19 +1,19 @@
-"""Every random choice: one mulberry32 stream per tree. A stream is its 32-bit state."""
+"""Every random best: each tree has its own mulberry32 generator, whose state is 32 bits."""
 
 from forest_core.arrays import Integers
-from forest_core.kernels.jit import kernel, step
+from forest_core.kernels.jit import inline, kernel
 
 LOW_32_BITS = 0xFFFFFFFF
 STRIDE = 0x6D2B79F5
 
 
-@step
-def open_stream(seed: int, tree: int) -> int:
-    """The stream of a tree, numbered from 1."""
+@inline
+def seed_rng(seed: int, tree: int) -> int:
+    """The first state for a tree or a round, numbered from 1."""
     return seed ^ ((tree * 0x9E3779B9) & LOW_32_BITS)
 
 
-@step
+@inline
 def draw_below(state: int, limit: int) -> tuple[int, int]:
     """The next state, and floor(u * limit) for the next draw u."""
     state = (state + STRIDE) & LOW_32_BITS
@@ -22,21 +22,21 @@ def draw_below(state: int, limit: int) -> tuple[int, int]:
     return state, ((mixed ^ (mixed >> 14)) * limit) >> 32
 
 
-@step
+@inline
 def count_up(items: Integers) -> None:
-    for place in range(len(items)):
-        items[place] = place
+    for position in range(len(items)):
+        items[position] = position
 
 
-@step
-def shuffle_place(state: int, items: Integers, place: int) -> int:
-    """One move of a Fisher-Yates shuffle: fill `place` from the items at or after it."""
-    state, offset = draw_below(state, len(items) - place)
-    items[place], items[place + offset] = items[place + offset], items[place]
+@inline
+def shuffle_step(state: int, items: Integers, position: int) -> int:
+    """One move of a Fisher-Yates shuffle: fill `position` from the items at or after it."""
+    state, offset = draw_below(state, len(items) - position)
+    items[position], items[position + offset] = items[position + offset], items[position]
     return state
 
 
-@step
+@inline
 def draw_sample(state: int, size: int, replace: bool, drawn: Integers, draws: Integers) -> int:
     """Put `size` rows in `drawn`, in draw order, and how often each row came up in `draws`.
 
@@ -46,27 +46,27 @@ def draw_sample(state: int, size: int, replace: bool, drawn: Integers, draws: In
     drawn = drawn[:n_rows]
     if replace:
         # A state is only a counter, so no draw has to wait for the one before.
-        for place in range(size):
-            drawn[place] = draw_below(state + place * STRIDE, n_rows & LOW_32_BITS)[1]
+        for position in range(size):
+            drawn[position] = draw_below(state + position * STRIDE, n_rows & LOW_32_BITS)[1]
         state = (state + size * STRIDE) & LOW_32_BITS
     else:
         count_up(drawn)
-        for place in range(size if size < n_rows else 0):
-            state = shuffle_place(state, drawn, place)
+        for position in range(size if size < n_rows else 0):
+            state = shuffle_step(state, drawn, position)
     for row in range(n_rows):
         draws[row] = 0
-    for place in range(size):
-        draws[drawn[place]] += 1
+    for position in range(size):
+        draws[drawn[position]] += 1
     return state
 
 
 @kernel
 def replay_samples(
-    seed: int, streams: Integers, size: int, replace: bool, drawn: Integers, draws: Integers
+    seed: int, rounds: Integers, size: int, replace: bool, drawn: Integers, draws: Integers
 ) -> None:
-    """Fill a row of `draws` for each numbered stream. `drawn` is left with the last one's rows."""
-    for index in range(len(streams)):
-        draw_sample(open_stream(seed, int(streams[index])), size, replace, drawn, draws[index])
+    """Fill a row of `draws` for each of `rounds` (from 1). `drawn` keeps the last one's rows."""
+    for index in range(len(rounds)):
+        draw_sample(seed_rng(seed, int(rounds[index])), size, replace, drawn, draws[index])
 
 
 @kernel
@@ -75,5 +75,5 @@ def replay_candidates(states: Integers, counts: Integers, features: Integers) ->
     for index in range(len(states)):
         state = int(states[index])
         count_up(features[index])
-        for place in range(counts[index]):
-            state = shuffle_place(state, features[index], place)
+        for position in range(counts[index]):
+            state = shuffle_step(state, features[index], position)

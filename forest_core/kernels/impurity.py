@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from forest_core.arrays import Integers
-from forest_core.kernels.jit import step
-from forest_core.kernels.workspace import Sample, Summary, Workspace
+from forest_core.kernels.jit import inline
+from forest_core.kernels.workspace import NodeTotals, Sample, Workspace
 
 
-@step
+@inline
 def target_scale(sample: Sample) -> float:
     """A power of two that brings the targets near 1, so that no square underflows."""
     if sample.n_classes:
@@ -20,14 +20,14 @@ def target_scale(sample: Sample) -> float:
     return math.ldexp(1.0, -math.frexp(largest)[1])
 
 
-@step
-def summarise(rows: Integers, sample: Sample, scale: float, work: Workspace) -> Summary:
+@inline
+def add_up_node(rows: Integers, sample: Sample, scale: float, work: Workspace) -> NodeTotals:
     """Also lays the node's weights and targets side by side in `work`, for the splitter."""
     if len(rows) == 1 and not sample.n_classes:
-        return _summarise_one_number(rows[0], sample, work)
+        return _add_up_one_number(rows[0], sample, work)
     if sample.n_classes > 2:
-        return _summarise_classes(rows, sample, work)
-    # Measuring from one of the node's own targets keeps a large offset from drowning the rest.
+        return _add_up_classes(rows, sample, work)
+    # Measuring from one of the node's own targets keeps precision when they share a large offset.
     origin = sample.target[rows[0]]
     draws, weight, total, squares = 0, 0.0, 0.0, 0.0
     for index in range(len(rows)):
@@ -41,32 +41,40 @@ def summarise(rows: Integers, sample: Sample, scale: float, work: Workspace) -> 
         total += amount
         squares += amount * distance
     mean = total / weight
-    ceiling = max(squares - total * mean, 0.0)
+    perfect_gain = max(squares - total * mean, 0.0)
     if sample.n_classes:
         ones = origin * weight + total
         work.class_weight[0], work.class_weight[1] = weight - ones, ones
         value = 1.0 if ones > weight - ones else 0.0
-        impurity, rounding = 2 * ones * (weight - ones) / (weight * weight), 1e-13 * weight
+        impurity, tolerance = 2 * ones * (weight - ones) / (weight * weight), 1e-13 * weight
     else:
         unit = 1 / scale
         value = origin + mean * unit
-        impurity, rounding = ceiling / weight * unit * unit, 1e-12 * squares
-    return Summary(
-        len(rows), sample.n_classes, draws, weight, total,
-        ceiling, rounding, value, impurity, squares == 0,
-    )  # fmt: skip
+        impurity, tolerance = perfect_gain / weight * unit * unit, 1e-12 * squares
+    return NodeTotals(
+        n_rows=len(rows),
+        n_classes=sample.n_classes,
+        draws=draws,
+        weight=weight,
+        total=total,
+        perfect_gain=perfect_gain,
+        tolerance=tolerance,
+        value=value,
+        impurity=impurity,
+        pure=squares == 0,
+    )
 
 
-@step
-def _summarise_one_number(row: int, sample: Sample, work: Workspace) -> Summary:
+@inline
+def _add_up_one_number(row: int, sample: Sample, work: Workspace) -> NodeTotals:
     """Half of a regression tree's nodes, which need no sum and no division."""
     work.weight[0], work.amount[0] = sample.weight[row], 0.0
     draws, value = int(np.int64(sample.draws[row])), sample.target[row] + 0.0
-    return Summary(1, 0, draws, sample.weight[row], 0.0, 0.0, 0.0, value, 0.0, True)
+    return NodeTotals(1, 0, draws, sample.weight[row], 0.0, 0.0, 0.0, value, 0.0, True)
 
 
-@step
-def _summarise_classes(rows: Integers, sample: Sample, work: Workspace) -> Summary:
+@inline
+def _add_up_classes(rows: Integers, sample: Sample, work: Workspace) -> NodeTotals:
     for label in range(sample.n_classes):
         work.class_weight[label] = 0.0
     draws = 0
@@ -85,7 +93,15 @@ def _summarise_classes(rows: Integers, sample: Sample, work: Workspace) -> Summa
         majority = label if share > largest else majority
         largest = max(largest, share)
     impurity = (weight * weight - squares) / (weight * weight)
-    return Summary(
-        len(rows), sample.n_classes, draws, weight, squares,
-        impurity * weight, 1e-13 * weight, float(majority), impurity, present == 1,
-    )  # fmt: skip
+    return NodeTotals(
+        n_rows=len(rows),
+        n_classes=sample.n_classes,
+        draws=draws,
+        weight=weight,
+        total=squares,
+        perfect_gain=impurity * weight,
+        tolerance=1e-13 * weight,
+        value=float(majority),
+        impurity=impurity,
+        pure=present == 1,
+    )

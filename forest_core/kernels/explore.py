@@ -3,20 +3,20 @@
 from typing import NamedTuple
 
 from forest_core.arrays import Flags, Floats, Integers
-from forest_core.data.ranks import Ranking
+from forest_core.kernels.bins import gather_ranks
 from forest_core.kernels.gains import forbid_small_leaves, score_cuts
+from forest_core.kernels.impurity import add_up_node, target_scale
 from forest_core.kernels.jit import kernel
-from forest_core.kernels.places import gather_levels
-from forest_core.kernels.splitter import count_orders, line_up, midpoint, missing_level
-from forest_core.kernels.summary import summarise, target_scale
+from forest_core.kernels.ranks import Ranking
+from forest_core.kernels.split import bin_in_order, count_orders, midpoint, missing_rank
 from forest_core.kernels.workspace import Sample, Workspace
 
 
 class Scans(NamedTuple):
     """One row for each order in which the splitter lines up a node's rows."""
 
-    place: Integers  # of each row of the node
-    gain: Floats  # the fall in impurity from cutting after each place
+    bin: Integers  # of each row of the node
+    gain: Floats  # the fall in impurity from cutting after each bin
     allowed: Flags  # whether that cut leaves both sides enough draws
 
 
@@ -32,25 +32,25 @@ def scan_feature(
 ) -> tuple[int, float]:
     """Fill `scans`; give the number of orders, and the distance within which gains are equal."""
     scale = target_scale(sample)
-    node = summarise(rows, sample, scale, work)
+    node = add_up_node(rows, sample, scale, work)
     # Two classes are scanned as 0s and 1s, whose variance is half of their Gini impurity.
     unit = (2.0 if sample.n_classes == 2 else 1.0) / node.weight
-    lowest, highest = gather_levels(rows, ranking.levels[feature], work)
+    lowest, highest = gather_ranks(rows, ranking.ranks[feature], work)
     is_category = ranking.is_category[feature]
-    n_orders = count_orders(node, is_category, highest == missing_level(ranking, feature))
+    n_orders = count_orders(node, is_category, highest == missing_rank(ranking, feature))
     for order in range(n_orders):
-        n_places = line_up(node, order, is_category, lowest, highest, work)
+        n_bins = bin_in_order(node, order, is_category, lowest, highest, work)
         for index in range(node.n_rows):
-            scans.place[order, index] = work.place[index]
-        score_cuts(node, n_places, work)
-        for place in range(n_places):
-            gain = work.gain[place] if work.gain[place] > node.rounding else 0.0
-            scans.gain[order, place] = gain * unit / scale / scale
-            work.gain[place] = 1.0
-        forbid_small_leaves(rows, sample.draws, node, n_places, smallest, work)
-        for place in range(n_places):
-            scans.allowed[order, place] = work.gain[place] > 0
-    return n_orders, node.rounding * unit / scale / scale
+            scans.bin[order, index] = work.bin[index]
+        score_cuts(node, n_bins, work)
+        for bin in range(n_bins):
+            gain = work.gain[bin] if work.gain[bin] > node.tolerance else 0.0
+            scans.gain[order, bin] = gain * unit / scale / scale
+            work.gain[bin] = 1.0
+        forbid_small_leaves(rows, sample.draws, node, n_bins, smallest, work)
+        for bin in range(n_bins):
+            scans.allowed[order, bin] = work.gain[bin] > 0
+    return n_orders, node.tolerance * unit / scale / scale
 
 
 @kernel

@@ -18,18 +18,6 @@ def trees_per_round(data: Dataset, settings: Settings) -> int:
     return count_trees_per_round(data, method_of(settings).combine(data, settings))
 
 
-def most_leaves(data: Dataset, settings: Settings) -> int:  # OLD
-    return settings.most_leaves(data)
-
-
-def sample_size(data: Dataset, settings: Settings) -> int:  # OLD
-    return settings.sample_size(data)
-
-
-def category_words(data: Dataset) -> int:  # OLD
-    return data.category_bytes
-
-
 def typical_depth(data: Dataset, settings: Settings) -> float:
     return min(settings.max_depth or math.inf, 1 + 1.3 * math.log2(settings.most_leaves(data) + 1))
 

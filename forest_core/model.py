@@ -16,8 +16,7 @@ from forest_core.maps import Range, VoteMap, make_grid, paint_model
 from forest_core.methods import MODEL_SETTINGS, Method, method_of, settings_in_force
 from forest_core.saving.write import write_model
 from forest_core.settings import Settings
-from forest_core.trees.ensemble import Combine as Combine  # OLD
-from forest_core.trees.ensemble import Ensemble, TieRule
+from forest_core.trees.ensemble import Ensemble
 from forest_core.trees.sampling import count_draws
 from forest_core.trees.tree import Tree
 
@@ -108,34 +107,3 @@ class Model(Ensemble):
     def draw_counts(self, trees: range | None = None) -> Integers | None:
         """(n_trees, n_rows): how often each tree (from 0) drew each row; None if not recorded."""
         return count_draws(self, range(self.n_trees) if trees is None else trees)
-
-    # OLD from here
-    def __post_init__(self) -> None:
-        given: dict[str, Any] = vars(self)
-        if given["combine"] is None:
-            given["combine"] = self.method.combine(self.data, self.settings)
-        if given["capabilities"] is None:
-            can = given["capabilities"] = self.method.capabilities(self.settings)
-            if self.origin:
-                given["capabilities"] = replace(
-                    can,
-                    can_retrain=False,
-                    can_replay=False,
-                    can_grow_further=False,
-                    has_out_of_bag=self.samples is not None,
-                    has_usual_gains=self.origin.has_usual_gains,
-                )
-                last_wins = self.combine == "sum" and self.data.n_classes == 2
-                given["tie_rule"] = TieRule(0.0, last_wins)
-                given["leaf_size_unit"] = "distinct rows"
-
-    @property
-    def imported(self) -> bool:
-        return self.origin is not None
-
-    @property
-    def terms(self) -> Any:
-        return self.contributions
-
-    def finish(self, totals: Floats, axis: int = -1) -> Floats:
-        return self.link(totals, axis)

@@ -175,20 +175,6 @@ class Settings:
         by_size = max(1, self.sample_size(data) // self.min_samples_leaf)
         return min(by_size, 1 << min(self.max_depth or 32, 32))
 
-    def in_force(self, data: Dataset) -> dict[str, Any]:  # OLD
-        from forest_core.methods import settings_in_force
-
-        return settings_in_force(data, self)
-
 
 def declared_settings() -> list[Setting]:
     return [replace(one.metadata["setting"], name=one.name) for one in fields(Settings)]
-
-
-def __getattr__(name: str) -> Any:  # OLD
-    if name.startswith("__"):
-        raise AttributeError(name)
-    from forest_core import methods
-
-    old = {"BOOSTING": ("gradient_boosting", "adaboost"), "Method": str}
-    return old[name] if name in old else getattr(methods, name)

@@ -5,11 +5,12 @@ from forest_core.analysis.permutation import permutation_importance
 from forest_core.analysis.scores import scores
 from forest_core.analysis.splits import explore_splits
 from forest_core.examples import EXAMPLES
-from forest_core.kernels.jit import is_compiled as is_compiled  # OLD
-from forest_core.kernels.jit import mark_compiled
+from forest_core.kernels.jit import is_compiled, mark_compiled
 from forest_core.methods import METHODS
 from forest_core.threads import running
 from forest_core.training import fit
+
+__all__ = ["is_compiled", "warm_up"]
 
 
 def warm_up() -> None:

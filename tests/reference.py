@@ -50,9 +50,18 @@ def best_subset_gain(categories, targets, regression):
 
 
 def grow_tree(
-    X, y, tree, regression,
-    *, seed, max_features, max_depth, min_samples_leaf, when_stuck, bootstrap,
-):  # fmt: skip
+    X,
+    y,
+    tree,
+    regression,
+    *,
+    seed,
+    max_features,
+    max_depth,
+    min_samples_leaf,
+    when_stuck,
+    bootstrap,
+):
     """The bootstrap IDs, and the nodes in depth-first order."""
     stream = mulberry32(seed ^ (tree * 0x9E3779B9 % 2**32))
     n_rows, n_features = len(X), len(X[0])

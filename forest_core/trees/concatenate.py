@@ -79,9 +79,6 @@ def concatenate(runs: Sequence[Trees]) -> Trees:
     return concatenator.trees()
 
 
-join = concatenate  # OLD
-
-
 def _moved(buffer: NodeBuffer, n_nodes: int, n_shares: int) -> NodeBuffer:
     moved = new_node_buffer(n_nodes, n_shares, buffer.splits.left_categories.shape[1])
     _copy(to_trees(buffer, np.array([0, buffer.used[0]], np.int64)), moved)

@@ -31,7 +31,7 @@ def count_trees_per_round(data: Dataset, combine: Combine) -> int:
     return data.n_classes if combine == "sum" and data.n_classes > 2 else 1
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Ensemble:
     """All that a model holds. `rows` are encoded, with shape (n_rows, n_features)."""
 
@@ -40,8 +40,8 @@ class Ensemble:
     trees: Trees
     start: Floats  # (n_columns,) 0 except in gradient boosting
     tree_weights: Floats | None = None  # for a weighted vote
-    combine: Combine = None  # type: ignore[assignment]  # OLD default
-    capabilities: Capabilities = None  # type: ignore[assignment]  # OLD default
+    combine: Combine
+    capabilities: Capabilities
     tie_rule: TieRule = field(default_factory=TieRule)
     samples: Integers | None = None  # (n_trees, n_draws) the rows drawn, if not from the seed
     leaf_size_unit: str = "draws"  # what `min_samples_leaf` counted
@@ -49,9 +49,6 @@ class Ensemble:
     context: Context = field(default_factory=Context)
     _whole: "Ensemble | None" = None  # the model whose first trees these are
     _contributions: dict[Combine, Contributions] = field(default_factory=dict, init=False)
-
-    def __post_init__(self) -> None:  # OLD
-        pass
 
     @property
     def n_trees(self) -> int:

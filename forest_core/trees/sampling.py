@@ -61,7 +61,9 @@ def _can_replay(model: Ensemble) -> bool:
 
 def _replay(model: Ensemble, trees: range) -> tuple[Integers, Integers]:
     settings, size = model.settings, model.settings.sample_size(model.data)
-    rounds = np.arange(trees.start, trees.stop, trees.step, np.int64) // model.trees_per_round + 1
+    rounds = (
+        np.arange(trees.start, trees.stop, trees.step, dtype=np.int64) // model.trees_per_round + 1
+    )
     drawn = np.empty(model.data.n_rows, np.uint32)
     draws = np.empty((len(trees), model.data.n_rows), np.int32)
     replay_samples(settings.seed, rounds, size, settings.bootstrap, drawn, draws)

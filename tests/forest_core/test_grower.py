@@ -57,9 +57,13 @@ def test_larger_nodes_with_distinct_values_equal_the_reference(n_classes):
     X, y = random.normal(size=(400, 3)), random.integers(n_classes, size=400)
     y[X[:, 0] > 0.3] = 1
     settings = {
-        "seed": 5, "max_features": 2, "max_depth": 4, "min_samples_leaf": 1,
-        "when_stuck": "redraw", "bootstrap": True,
-    }  # fmt: skip
+        "seed": 5,
+        "max_features": 2,
+        "max_depth": 4,
+        "min_samples_leaf": 1,
+        "when_stuck": "redraw",
+        "bootstrap": True,
+    }
     assert_equal_to_reference(forest_core.train(X, y, n_trees=1, **settings), X, y, False, settings)
 
 

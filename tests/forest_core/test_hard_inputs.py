@@ -17,10 +17,16 @@ def one_tree(x, y, **settings):
 @pytest.mark.parametrize(
     "pair",
     [
-        (1e-9, 2e-9), (1.0, np.nextafter(1, 2)), (np.nextafter(1, 0), 1.0), (1e308, 1.6e308),
-        (-1.7e308, 1.7e308), (0.0, 5e-324), (5e-324, 1e-323), (0.0001, 0.0003),
+        (1e-9, 2e-9),
+        (1.0, np.nextafter(1, 2)),
+        (np.nextafter(1, 0), 1.0),
+        (1e308, 1.6e308),
+        (-1.7e308, 1.7e308),
+        (0.0, 5e-324),
+        (5e-324, 1e-323),
+        (0.0001, 0.0003),
     ],
-)  # fmt: skip
+)
 def test_any_two_different_values_split_with_a_rule_that_is_true_as_shown(pair):
     model = one_tree(pair, [0, 1])
     root = model.tree(1).nodes()[0]
@@ -109,7 +115,8 @@ def test_a_category_means_the_same_alone_and_in_a_batch():
 
 def test_an_unseen_category_counts_as_missing():
     model = one_tree(["a", "a", "a", "b", None], [0, 0, 0, 1, 1])
-    assert model.predict([["new"], [None]]).tolist() == [1, 1]
+    with pytest.warns(UserWarning, match="never saw"):
+        assert model.predict([["new"], [None]]).tolist() == [1, 1]
 
 
 def test_a_very_deep_tree_trains_and_can_be_read():
@@ -135,17 +142,28 @@ def test_redrawing_rescues_a_table_of_mostly_useless_columns():
 @pytest.mark.parametrize(
     ("change", "field"),
     [
-        ({"X": []}, "X"), ({"X": [[1], [1, 2]]}, "X"), ({"X": [1, 2]}, "X"),
-        ({"X": [[1], [np.inf]]}, "X"), ({"y": [0]}, "y"), ({"y": [0, None]}, "y"),
-        ({"y": [0, np.nan]}, "y"), ({"y": ["a", 1]}, "y"),
-        ({"y": ["a", "b"], "task": "regression"}, "y"), ({"task": "ranking"}, "task"),
-        ({"n_trees": 0}, "n_trees"), ({"n_trees": 2.5}, "n_trees"), ({"n_trees": True}, "n_trees"),
-        ({"seed": -1}, "seed"), ({"seed": 2**32}, "seed"), ({"max_features": 2}, "max_features"),
-        ({"n_estimators": 5}, "n_estimators"), ({"learning_rate": 0.1}, "learning_rate"),
+        ({"X": []}, "X"),
+        ({"X": [[1], [1, 2]]}, "X"),
+        ({"X": [1, 2]}, "X"),
+        ({"X": [[1], [np.inf]]}, "X"),
+        ({"y": [0]}, "y"),
+        ({"y": [0, None]}, "y"),
+        ({"y": [0, np.nan]}, "y"),
+        ({"y": ["a", 1]}, "y"),
+        ({"y": ["a", "b"], "task": "regression"}, "y"),
+        ({"task": "ranking"}, "task"),
+        ({"n_trees": 0}, "n_trees"),
+        ({"n_trees": 2.5}, "n_trees"),
+        ({"n_trees": True}, "n_trees"),
+        ({"seed": -1}, "seed"),
+        ({"seed": 2**32}, "seed"),
+        ({"max_features": 2}, "max_features"),
+        ({"n_estimators": 5}, "n_estimators"),
+        ({"learning_rate": 0.1}, "learning_rate"),
         ({"method": "adaboost", "task": "regression"}, "method"),
         ({"feature_names": ["a", "b"]}, "feature_names"),
     ],
-)  # fmt: skip
+)
 def test_bad_input_is_refused_by_name(change, field):
     with pytest.raises(ForestError, match=field) as refusal:
         forest_core.train(**{"X": [[1], [2]], "y": [0, 1], **change})

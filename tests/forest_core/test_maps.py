@@ -5,9 +5,13 @@ import forest_core
 from forest_core.maps import make_grid, paint_each_tree
 
 VARIANTS = [
-    {}, {"voting": "soft", "max_depth": 3}, {"task": "regression"}, {"method": "adaboost"},
-    {"method": "gradient_boosting"}, {"method": "gradient_boosting", "task": "regression"},
-]  # fmt: skip
+    {},
+    {"voting": "soft", "max_depth": 3},
+    {"task": "regression"},
+    {"method": "adaboost"},
+    {"method": "gradient_boosting"},
+    {"method": "gradient_boosting", "task": "regression"},
+]
 
 
 def mixed_model(seed, **settings):
@@ -30,7 +34,7 @@ def cells(x, y, axes, held):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_map_equals_pointwise_prediction_on_thresholds_too(seed, axes, settings):
     model = mixed_model(seed, **settings)
-    point, held = [3.5, None, "c", "zzz"], np.array([3.5, np.nan, 2, np.nan])
+    point, held = [3.5, None, "c", None], np.array([3.5, np.nan, 2, np.nan])
     x, y, values = model.vote_map(
         (-1, 9), (-1, 9), 21, x_feature=axes[0], y_feature=axes[1], point=point
     )

@@ -6,9 +6,10 @@ because its default aborts the process when two requests enter it at once.
 
 import math
 import os
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -65,6 +66,11 @@ def running(
 def report_progress(fraction: float) -> None:
     if on_progress := _conditions.get().on_progress:
         on_progress(fraction)
+
+
+def new_lock() -> AbstractContextManager[object]:
+    """For what the parts of one `in_parts` share."""
+    return threading.Lock()
 
 
 def even_blocks(items: range, longest: int) -> list[slice]:

@@ -12,6 +12,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from forestlab.server.config import Config
+from forestlab.site import command as site_command
 from forestlab.teaching import answer_keys
 
 SERVER_OPTIONS = {
@@ -36,6 +37,7 @@ def main(arguments: list[str] | None = None) -> None:
     opening.set_defaults(run=open_model)
     compiling = commands.add_parser("compile", help="compile the engine ahead of the first start")
     compiling.set_defaults(run=lambda _: compile_engine())
+    site_command.register(commands)
     answer_keys.register(commands)
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -174,3 +174,10 @@ def test_a_tree_picked_for_a_row_shows_its_vote_for_that_row(lab, page, api):
     lab.settle()
     assert [float(text) for text in lab.link()["point"]] == row["values"]
     assert lab.link()["tree"] == [str(row["trees"][0])]
+
+
+def test_a_views_parameter_that_the_api_refuses_can_be_dropped(lab, page):
+    lab.expected_errors.append("422")
+    lab.open("view=importance&scored_on=test").click("Drop “scored_on”")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    expect(page.locator(".view-importance .plot").first).to_be_visible()

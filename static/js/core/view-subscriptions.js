@@ -29,7 +29,10 @@ export function createViewSubscriptions(lab) {
     if (!changed(problem)) return;
     notice?.remove();
     if (!root || !problem) return;
-    notice = problemBox(problem.message, { "Try again": lab.retry });
+    const field = problem.field ?? "";
+    const canDrop = lab.viewParams.includes(field) && lab.link.has(field);
+    const drop = { [`Drop “${field}”`]: () => lab.set({ [field]: null }) };
+    notice = problemBox(problem.message, canDrop ? drop : { "Try again": lab.retry });
     (root.closest(".view") ?? root).prepend(notice);
   }
 

@@ -32,6 +32,7 @@ export function mount(root, lab) {
   lab.listen(() => {
     const tree = lab.isWaiting() ? null : lab.snapshot?.tree;
     const problem = lab.problem ?? nodeFault(lab.integer("node"), tree);
+    root.classList.toggle("alone", Boolean(problem) && !lab.snapshot);
     if (changed(problem?.message, `${lab.link}`))
       fill(notice, problem && problemBox(problem.message, waysOn(lab, problem)));
   });

@@ -202,7 +202,7 @@ function createAdder(lab) {
   }
   const element = h(
     "div",
-    { class: "chips", role: "group", "aria-label": "Add a column" },
+    { class: "chips column-adder", role: "group", "aria-label": "Add a column" },
     buttons,
     removers,
   );

@@ -15,10 +15,9 @@ const nodeText = (snapshot, node) =>
   `${node.rule ? ruleText(node.rule) : `Leaf: ${votePhrase(snapshot, node.vote)}`}; ${sizePhrase(node)}${node.reason ? `. ${node.reason}` : ""}`;
 
 /** A long rule loses letters from its feature's name first, so that its test stays true. @param {Snapshot} snapshot @param {TreeNode} node */
-function shortRule({ dataset }, { rule, feature }) {
-  const { name } = dataset.features[feature ?? 0];
-  if (!rule?.startsWith(name)) return clip(rule ?? "", 26);
-  const test = ruleText(rule.slice(name.length));
+function shortRule({ dataset }, node) {
+  const { name } = dataset.features[node.feature ?? 0];
+  const test = ` ${ruleText(node.test ?? "")}`;
   return clip(name, Math.max(9, 26 - test.length)) + clip(test, 24);
 }
 

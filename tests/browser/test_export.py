@@ -94,6 +94,24 @@ def test_predictions_are_those_of_the_model_on_show(lab, api):
     assert [row["prediction"] for row in csv.DictReader(text.splitlines())] == labels
 
 
+def test_an_exported_model_opens_on_the_same_picture(lab, page, api):
+    lab.open("dataset=penguins&n_trees=9&x_feature=4&y_feature=2").set("body mass (g)", 5000)
+    shown = lab.asked("frame")[-1]
+    receipt = api.post(
+        "models", files={"file": saved(lab.click("Export"), "Model (JSON)").read_bytes()}
+    )
+    before = api.get("frame", params=shown | {"part": "map", "resolution": 20}).json()
+    after = api.get(
+        "frame", params={"model": receipt.json()["id"], "part": "map", "resolution": 20}
+    ).json()
+    assert (after["point"][4], after["x_feature"], after["y_feature"]) == (5000, 4, 2)
+    assert after["map"] == before["map"]
+    lab.open(f"model={receipt.json()['id']}")
+    expect(
+        page.get_by_label("body mass (g)", exact=True).and_(page.locator("input"))
+    ).to_have_value("5000")
+
+
 def test_every_picture_on_show_downloads_as_png_and_svg(lab):
     for link in ("map=both", "view=compare"):
         buttons = lab.open(link).page.get_by_role("button", name="PNG of").all()

@@ -1,5 +1,7 @@
 """Exercises on numeric targets: what averaging cannot remove, and what boosting fits."""
 
+from typing import Any
+
 import numpy as np
 
 from forest_core.analysis.boosting import residuals_after
@@ -88,8 +90,13 @@ def variance_floor(rng: Rng) -> Exercise | None:
                 ],
             ),
         ],
-        {"dataset": "linear", **rows, "max_features": candidates}
-        | {"view": "variance", "sets": TRAINING_SETS},
+        {
+            "dataset": "linear",
+            **rows,
+            "max_features": candidates,
+            "view": "variance",
+            "sets": TRAINING_SETS,
+        },
     )
 
 
@@ -103,7 +110,12 @@ def residual(rng: Rng) -> Exercise | None:
     edits = "_".join(["d1"] * FEWEST_GENERATED_ROWS + [f"a{listed(row, ',')}" for row in table])
     example = EXAMPLES["hills"].regenerated(n_rows=FEWEST_GENERATED_ROWS)
     data, rate = apply_edits(example.load()[0], edits), rng.pick([0.1, 0.2, 0.5])
-    given = {"method": "gradient_boosting", "n_trees": 1, "max_depth": 1, "learning_rate": rate}
+    given: dict[str, Any] = {
+        "method": "gradient_boosting",
+        "n_trees": 1,
+        "max_depth": 1,
+        "learning_rate": rate,
+    }
     model = fit(data, example.settings(data, given))
     before, after = residuals_after(model, 0)[0], residuals_after(model, 1)[0]
     at, leaves = rng.pick(range(len(table))), model.leaves(data.X)[0]
@@ -150,6 +162,13 @@ def residual(rng: Rng) -> Exercise | None:
                 [f"residual = {targets[at]} − {decimal(prediction)} {equals(after[at])}"],
             ),
         ],
-        {"dataset": "hills", "n_rows": FEWEST_GENERATED_ROWS, "edits": edits, **given}
-        | {"point": table[at][:2], "row": row, "view": "rounds"},
+        {
+            "dataset": "hills",
+            "n_rows": FEWEST_GENERATED_ROWS,
+            "edits": edits,
+            **given,
+            "point": list(table[at][:2]),
+            "row": row,
+            "view": "rounds",
+        },
     )

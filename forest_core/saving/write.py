@@ -69,7 +69,7 @@ def _rows(data: Dataset) -> schema.RowFields:
 
 def _nodes(trees: Trees, can_replay: bool) -> schema.NodeFields:
     splits, nodes, is_split = trees.splits, trees.nodes, trees.splits.feature != LEAF
-    position = np.arange(trees.n_nodes) - np.repeat(trees.roots, np.diff(trees.first_node))
+    position = np.arange(trees.n_nodes) - trees.roots[trees.tree_of_node]
     has_threshold = is_split & np.isfinite(splits.threshold)
     return schema.NodeFields(
         left=write_array(np.where(is_split, position + 1, LEAF)),

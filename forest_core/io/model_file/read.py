@@ -155,7 +155,7 @@ def _read_settings(file: ModelFile, data: Dataset) -> Settings:
         refuse(f"settings.method cannot be {method.name} for this target or origin")
     if settings.max_features > data.n_features:
         refuse(f"settings.max_features is more than the {data.n_features} features")
-    for name in {"n_trees", "bootstrap", "subsample"} - set(method.settings):
+    for name in sorted({"n_trees", "bootstrap", "subsample"} - set(method.settings)):
         if getattr(settings, name) != (implied := MODEL_SETTINGS[name].implied):
             refuse(f"settings.{name} must be {str(implied).lower()} for method={method.name}")
     return settings

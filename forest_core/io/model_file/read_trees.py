@@ -86,8 +86,9 @@ def _read_splits(arrays: ArrayReader, layout: _Layout, data: Dataset) -> Splits:
 def _read_children(arrays: ArrayReader, layout: _Layout, is_leaf: Flags) -> Integers:
     """How far on each right child is. Every step leads forward, and stays inside its tree."""
     n_nodes, every_node = layout.n_nodes, np.arange(layout.n_nodes, dtype=np.int32)
-    position = every_node - layout.first_node[:-1].astype(np.int32).repeat(layout.sizes)
-    size = layout.sizes.astype(np.int32).repeat(layout.sizes)
+    sizes = layout.sizes.astype(np.int32)
+    position = every_node - layout.first_node[:-1].astype(np.int32).repeat(sizes)
+    size = sizes.repeat(sizes)
     left, right = (
         arrays.integers(side, n_nodes, LEAF, LARGEST_COUNT) for side in ("left", "right")
     )
@@ -99,7 +100,7 @@ def _read_children(arrays: ArrayReader, layout: _Layout, is_leaf: Flags) -> Inte
     layout.forbid(~is_leaf & (left != position + 1), "is not followed by its left child")
     distance: Integers = np.where(is_leaf, 0, right - position).astype(np.uint32)
     parents = every_node[~is_leaf]
-    n_parents = np.bincount(parents + distance[parents], minlength=n_nodes)
+    n_parents = np.bincount(parents + distance[parents].astype(np.int32), minlength=n_nodes)
     n_parents[parents + 1] += 1
     layout.forbid(n_parents > 1, "has two parents")
     layout.forbid((n_parents == 0) & (position > 0), "has no parent")
@@ -113,7 +114,6 @@ def _read_nodes(
         value = arrays.integers("value", n_nodes, 0, n_labels - 1, np.float64)
     else:
         value = arrays.numbers("value", n_nodes, -LARGEST_VALUE, LARGEST_VALUE)
-
     if can_replay:
         stream = arrays.integers("stream", n_nodes, 0, LARGEST_SEED, np.uint32)
         n_candidates = arrays.integers("n_candidates", n_nodes, 0, data.n_features)
@@ -154,7 +154,7 @@ def _read_shares(
     arrays: ArrayReader, counts: Integers, n_labels: int, budget: MemoryBudget
 ) -> Shares:
     counts = counts[counts > 0]
-    total = int(counts.sum())
+    total = int(counts.sum(dtype=np.int64))
     if total > LARGEST_COUNT:
         refuse(f"it has more than {LARGEST_COUNT:,} class shares")
     budget.take(12 * total)

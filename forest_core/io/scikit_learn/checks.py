@@ -55,7 +55,7 @@ def check_rows(model: Model, visits: Visits, exact: bool) -> None:
 def check_target_totals(model: Model, visits: Visits) -> None:
     """Miscounted leaves still add up to their tree's sum of y. A class counts as its position."""
     trees, y = model.trees, model.data.y
-    mean = trees.nodes.value[visits.nodes]
+    mean: Floats | Integers = trees.nodes.value[visits.nodes]
     if model.data.classes:
         owner, labels, fractions = _shares(model, visits)
         mean = np.bincount(owner, labels * fractions, len(mean))

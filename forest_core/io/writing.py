@@ -1,1 +1,0 @@
-from forest_core.saving.write import write_model as write_model  # OLD

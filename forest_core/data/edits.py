@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from forest_core.data.added_columns import add_columns as add_columns
 from forest_core.data.dataset import Dataset
 from forest_core.data.targets import LARGEST_TARGET
 from forest_core.errors import ForestError

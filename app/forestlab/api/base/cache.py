@@ -71,7 +71,7 @@ class Cache:
 
 def prepare(model: Model) -> None:
     """Derive now, with the heavy work, what a later light request would have to."""
-    _ = model.contributions, model.trees.depths, model.trees.first_share
+    _ = model.contributions, model.trees.depths, model.trees.first_share, model.trees.table
 
 
 def model_key(source: Source, settings: Settings) -> Hashable:
@@ -81,6 +81,6 @@ def model_key(source: Source, settings: Settings) -> Hashable:
 
 def _model_size(model: Model, source: Source) -> int:
     """A model keeps its rows alive even after their own entry has gone."""
-    derived = (*model.contributions, model.trees.first_share)
+    derived = (*model.contributions, model.trees.first_share, model.trees.table)
     own = sum(array.nbytes for array in derived if array is not model.trees.nodes.value)
     return model.trees.nbytes + own + source.nbytes

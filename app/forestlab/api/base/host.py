@@ -1,7 +1,7 @@
 """What the API needs from whatever runs it. The API has no thread, socket or disk of its own."""
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, TypeVar
 
@@ -28,7 +28,7 @@ class Cost:
 
     seconds: float = 0.0
     bytes: float = 0.0
-    lower: Sequence[str] = ("n_trees",)
+    lower: tuple[str, ...] = ("n_trees",)
     otherwise: str = ""
 
     def __add__(self, other: "Cost") -> "Cost":
@@ -46,9 +46,6 @@ class Cost:
             need = f"{self.bytes / MEGABYTE:,.0f} MB; the limit is {limits.max_work_mb:g} MB"
         else:
             return
-        if isinstance(self.lower, str):
-            field = self.lower.split(",")[0].split()[0]
-            raise ApiError(422, f"This request needs about {need}. Lower {self.lower}.", field)
         *others, last = self.lower
         advice = f"{', '.join(others)} or {last}" if others else last
         advice += f", or {self.otherwise}" if self.otherwise else ""

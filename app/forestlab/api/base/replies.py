@@ -36,15 +36,13 @@ def respond(reply: Any, headers: dict[str, str], status: int = 200) -> Response:
     )
 
 
-def render(request: Request, reply: Any, headers: dict[str, str], status: int = 200) -> Response:
-    return respond(reply, headers, status)
-
-
 def _plain(value: Any) -> Any:
     """NaN and infinity are written as null."""
-    if isinstance(value, np.ndarray | np.generic):
+    if isinstance(value, np.ndarray) and value.ndim > 2:
         # A plane at a time, since a Python float takes four times the memory of an array's.
-        return list(value) if value.ndim > 2 else value.tolist()
+        return list(value)
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
     if isinstance(value, BaseModel):
         return value.model_dump()
     raise TypeError(type(value))

@@ -1,7 +1,7 @@
 """Seeded random forests and boosting whose every tree, draw and path can be inspected."""
 
 from forest_core.errors import ForestError
-from forest_core.io.reading import load
+from forest_core.io.model_file.read import load
 from forest_core.io.scikit_learn import from_sklearn
 from forest_core.maps import VoteMap
 from forest_core.model import Model

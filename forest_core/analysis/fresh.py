@@ -7,8 +7,8 @@ from typing import TypeVar
 import numpy as np
 
 from forest_core import cost
+from forest_core.added_columns import add_columns
 from forest_core.arrays import Floats
-from forest_core.data.added_columns import add_columns
 from forest_core.data.dataset import Dataset
 from forest_core.errors import ForestError
 from forest_core.examples.example import Recipe

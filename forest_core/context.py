@@ -15,15 +15,6 @@ class Origin:
     loss: str | None = None  # gradient boosting
     weighted: bool = False  # rows had weights besides their draw counts, which are not recorded
 
-    @property
-    def has_usual_gains(self) -> bool:
-        """Whether the engine's own gains, from rows and draw counts, are what the trees saw."""
-        return (
-            self.criterion in ("gini", "squared_error", "friedman_mse")
-            and self.loss in (None, "squared_error", "log_loss")
-            and not self.weighted
-        )
-
 
 @dataclass(frozen=True, eq=False)
 class Context:
@@ -32,6 +23,6 @@ class Context:
     credit: str | None = None
     notes: tuple[str, ...] = ()
     test: Dataset | None = None
-    point: tuple[float, ...] | None = None  # the default query, coded
+    point: tuple[float, ...] | None = None  # the default query, encoded
     axes: tuple[int, int] = (0, 1)
     ranges: tuple[tuple[float, float], ...] | None = None

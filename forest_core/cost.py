@@ -40,7 +40,7 @@ def model_bytes(data: Dataset, settings: Settings) -> int:
     return int(per_tree * settings.n_trees * trees_per_round(data, settings))
 
 
-def walking_seconds(data: Dataset, settings: Settings, n_rows: int) -> float:
+def predicting_seconds(data: Dataset, settings: Settings, n_rows: int) -> float:
     """Sending `n_rows` rows down every tree."""
     n_trees = settings.n_trees * trees_per_round(data, settings)
     # A tree that outgrows the processor's cache makes each step wait for memory.

@@ -94,7 +94,7 @@ class Model(Ensemble):
         combine = self.method.combine(self.data, settings)
         return replace(self, settings=settings, combine=combine, _whole=self._whole or self)
 
-    def walking_seconds(self, n_rows: int, settings: Settings | None = None) -> float:
+    def predicting_seconds(self, n_rows: int, settings: Settings | None = None) -> float:
         """An estimate that holds however deep the trees are, unlike one from settings alone.
 
         `settings` may ask for another number of trees like these.
@@ -102,7 +102,7 @@ class Model(Ensemble):
         settings = settings or self.settings
         depth = float((self._whole or self).trees.depths.mean())
         by_depth = 2e-9 * n_rows * depth * settings.n_trees * self.trees_per_round
-        return max(cost.walking_seconds(self.data, settings, n_rows), by_depth)
+        return max(cost.predicting_seconds(self.data, settings, n_rows), by_depth)
 
     def draw_counts(self, trees: range | None = None) -> Integers | None:
         """(n_trees, n_rows): how often each tree (from 0) drew each row; None if not recorded."""

@@ -20,7 +20,7 @@ def warm_up() -> None:
         for method in METHODS:
             model = fit(data, robot.settings(data, {"method": method}))
             model.predict(data.X)
-            model.walking_seconds(1)
+            model.predicting_seconds(1)
             model.vote_map(resolution=2)
             model.tree(1).path(data.X[0])
             model.draw_counts()

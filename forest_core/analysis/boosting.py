@@ -50,7 +50,7 @@ def weights_after(model: Model, n_rounds: int) -> Floats:
     """(n_rows,): the row weights that AdaBoost's first rounds hand to the next."""
     assert model.tree_weights is not None
     data, weights = model.data, np.ones(model.data.n_rows)
-    seconds = cost.walking_seconds(data, model.settings, data.n_rows)
+    seconds = cost.predicting_seconds(data, model.settings, data.n_rows)
     for part in cut_into_parts(n_rounds, seconds) if n_rounds else []:
         report_progress(part.start / n_rounds)
         for tree, leaves in zip(part, model.leaves(data.X, part), strict=True):

@@ -91,5 +91,5 @@ def free_outputs(model: Model, outputs: Floats) -> Floats:
 
 def seconds_per_set(data: Dataset, settings: Settings) -> float:
     """Training on one set like `data`, and reading the model at the probes."""
-    reading = 4 * cost.walking_seconds(data, settings, PROBE_ROWS)
+    reading = 4 * cost.predicting_seconds(data, settings, PROBE_ROWS)
     return cost.training_seconds(data, settings) + reading + 5e-4

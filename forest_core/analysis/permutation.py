@@ -148,8 +148,10 @@ def _predict(model: Model, X: Floats, donors: Floats, counted: Flags) -> tuple[F
 
 def seconds_per_row(data: Dataset, settings: Settings, repeats: int) -> float:
     """A rough, high estimate of the work for each row scored."""
-    walks = 6 + min(data.n_features, cost.typical_depth(data, settings))
-    per_pass = walks * cost.walking_seconds(data, settings, 1) + 1e-8 * _cells_per_row(data)
+    predictions = 6 + min(data.n_features, cost.typical_depth(data, settings))
+    per_pass = predictions * cost.predicting_seconds(data, settings, 1) + 1e-8 * _cells_per_row(
+        data
+    )
     return math.ceil(repeats / SHUFFLES_AT_ONCE) * per_pass
 
 

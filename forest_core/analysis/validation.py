@@ -106,7 +106,7 @@ def validation_seconds(data: Dataset, tried: Sequence[Settings], n_folds: int) -
     """A rough estimate, as in `forest_core.cost`."""
     return sum(
         (n_folds - 1) * cost.training_seconds(data, settings)
-        + n_folds * (cost.walking_seconds(data, settings, data.n_rows) + 3e-4)
+        + n_folds * (cost.predicting_seconds(data, settings, data.n_rows) + 3e-4)
         for settings in tried
     )
 

@@ -1,12 +1,12 @@
 """Putting runs of trees end to end, in one block of memory, as threads finish them."""
 
-import threading
 from collections.abc import Sequence
 
 import numpy as np
 
 from forest_core.arrays import Integers
 from forest_core.kernels.layout import NodeBuffer, new_node_buffer
+from forest_core.threads import new_lock
 from forest_core.trees.arrays import Trees, slice_arrays
 
 # Room is set aside for the trees still to come as if they were this much larger than those so far.
@@ -26,7 +26,7 @@ class Concatenator:
         self._n_trees = 0
         self._buffer: NodeBuffer | None = None
         self._early: dict[int, Trees] = {}
-        self._lock = threading.Lock()
+        self._lock = new_lock()
 
     def add(self, first_tree: int, run: Trees) -> None:
         """`run` holds the trees from `first_tree` (from 0). Any thread may call, in any order."""
@@ -50,10 +50,9 @@ class Concatenator:
             n_nodes, n_shares = map(self._expected, sizes)
             buffer = new_node_buffer(n_nodes, n_shares, run.splits.left_categories.shape[1])
         elif any((needed := buffer.used + sizes) > _capacity(buffer)):
-            expected = [*map(self._expected, needed)]
-            buffer = _moved(
-                buffer, *np.maximum(expected, LEAST_GROWTH * _capacity(buffer)).astype(int)
-            )
+            expected = [*map(self._expected, needed.tolist())]
+            larger = np.maximum(expected, LEAST_GROWTH * _capacity(buffer))
+            buffer = _moved(buffer, *map(int, larger))
         _copy(run, buffer)
         self._buffer = buffer
 

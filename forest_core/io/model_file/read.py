@@ -72,7 +72,7 @@ def read_model(payload: bytes, limits: FileLimits = NO_LIMITS) -> Model:
     )
     if file.origin:
         model = as_imported(model, msgspec.convert(file.origin, Origin, from_attributes=True))
-    seconds = model.walking_seconds(sum(n_rows))
+    seconds = model.predicting_seconds(sum(n_rows))
     require_within(seconds, limits.seconds, "seconds of work in scoring its rows")
     # scikit-learn before 1.9 can record wrong counts when values are missing.
     if not (file.origin and any(data.has_missing)):

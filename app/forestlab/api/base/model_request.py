@@ -106,8 +106,8 @@ class ModelRequest:
     def predicting_cost(self, n_rows: int) -> Cost:
         """By the trees' real depths once they are known, since a few can be very deep."""
         if held := self.source.imported or self._cache.held(self.source, self.settings):
-            return Cost(held.walking_seconds(n_rows, self.settings))
-        return Cost(cost.walking_seconds(self.data, self.settings, n_rows))
+            return Cost(held.predicting_seconds(n_rows, self.settings))
+        return Cost(cost.predicting_seconds(self.data, self.settings, n_rows))
 
     def point(self, query: PointQuery) -> Floats:
         """The query point, coded."""

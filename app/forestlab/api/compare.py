@@ -9,13 +9,14 @@ from typing_extensions import TypedDict
 
 from forest_core import cost
 from forest_core.analysis.metrics import Metric, defined, metric_name, score_model
+from forest_core.capabilities import Capabilities
 from forest_core.data.dataset import Dataset
 from forest_core.data.encoding import decode_row
 from forest_core.maps import Grid
 from forest_core.methods import METHODS, methods_for, setting_names
 from forest_core.trees.ensemble import Combine
 from forestlab.api.base.costs import array_cost, map_cost
-from forestlab.api.base.fields import Label, ModelCapabilities, Point, about
+from forestlab.api.base.fields import Label, Point, about
 from forestlab.api.base.host import Cost
 from forestlab.api.base.link_settings import ResolvedSettings, given_settings
 from forestlab.api.base.model_request import ModelRequest, resolve_request
@@ -45,7 +46,7 @@ class CompareQuery(MapQuery):
 class Contender(TypedDict):
     name: Name
     title: Annotated[str, about("Its name on screen.", "Bagging")]
-    capabilities: ModelCapabilities
+    capabilities: Capabilities
     settings: Annotated[ResolvedSettings, about("Any other route gives this model for these.")]
     combine: Combine
     n_trees: int

@@ -8,6 +8,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from forest_core.arrays import Floats
+from forest_core.capabilities import Capabilities
 from forest_core.data.encoding import decode_row
 from forest_core.maps import Grid
 from forest_core.model import Model
@@ -16,7 +17,7 @@ from forest_core.trees.ensemble import Combine
 from forest_core.trees.paths import Leaf, Step, trace
 from forest_core.trees.tree import Node, Tree
 from forestlab.api.base.costs import array_cost, map_cost
-from forestlab.api.base.fields import Counts, ModelCapabilities, Numbers, Point, about
+from forestlab.api.base.fields import Counts, Numbers, Point, about
 from forestlab.api.base.host import Cost
 from forestlab.api.base.link_settings import ResolvedSettings, with_example
 from forestlab.api.base.model_request import ModelRequest, resolve_request
@@ -80,7 +81,7 @@ class Snapshot(TypedDict):
     y_feature: int | None
     method: str
     imported: bool
-    capabilities: ModelCapabilities
+    capabilities: Capabilities
     n_trees: Annotated[int, about("All trees: boosting can have several in a round.", 5)]
     trees_per_round: int
     combine: Combine

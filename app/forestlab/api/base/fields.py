@@ -4,12 +4,9 @@ A reply is a TypedDict, so mypy checks that every field is sent, and one reply c
 """
 
 from dataclasses import dataclass
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any
 
 from pydantic import Field, GetPydanticSchema
-from typing_extensions import TypedDict
-
-from forest_core.capabilities import Capabilities
 
 
 def about(description: str, *example: Any) -> Any:
@@ -33,9 +30,6 @@ Value = float | str | None
 Label = bool | int | float | str
 Point = Annotated[list[Value], about("The point as it was understood.", [5, 5])]
 Notes = Annotated[list[str], about("What to know before trusting these figures.", [])]
-# Every field is sent, which the schema of a dataclass with defaults would not say.
-_CAPABILITIES = TypedDict("Capabilities", get_type_hints(Capabilities))  # type: ignore[misc]
-ModelCapabilities = Annotated[Capabilities, sent_as(_CAPABILITIES), about("What the model can do.")]
 
 
 @dataclass

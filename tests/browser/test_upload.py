@@ -49,8 +49,8 @@ def test_the_preview_says_how_each_column_was_read(lab):
     choose(lab.open())
     expect(dialog(lab)).to_contain_text("40 training and 10 test rows, 4 features, 3 classes")
     expect(dialog(lab)).to_contain_text("Anyone with the link can see the data")
-    expect(dialog(lab).get_by_role("row").nth(1)).to_contain_text("looks like an ID")
-    cells = dialog(lab).get_by_role("row").filter(has_text="年龄").get_by_role("cell")
+    expect(dialog(lab).locator(".table tr").nth(1)).to_contain_text("looks like an ID")
+    cells = dialog(lab).locator(".table tr").filter(has_text="年龄").get_by_role("cell")
     expect(cells.nth(3)).to_have_text("4")
     for name, kind in zip(NAMES, ["number", "number", "category"], strict=True):
         expect(dialog(lab).get_by_label(f"Type of {name}")).to_have_value(kind)
@@ -72,11 +72,58 @@ def test_every_choice_reaches_the_dataset(lab, api):
     assert facts == ["R&D <5", "regression", True, 20]
 
 
+def test_a_question_is_asked_and_its_answer_is_used(lab, api):
+    choose(
+        lab.open(),
+        "\n".join(["size,Matrikel,y", *(f"{at % 7},{at + 9},{at % 2}" for at in range(40))]),
+    )
+    expect(dialog(lab).get_by_role("alert")).to_contain_text("an ID or a measurement")
+    expect(lab.page.get_by_role("button", name="Upload and open")).to_be_disabled()
+    lab.check_access()
+    assert [feature["name"] for feature in opened(lab.click("An ID"), api)["features"]] == ["size"]
+
+
+def test_the_rows_and_the_words_for_missing_can_be_changed(lab, api):
+    choose(lab.open(), f"Survey\n{TABLE}\n\nTotal,171,200,,,")
+    expect(dialog(lab)).to_contain_text("Rows: title 1, header 2, data 3–52, footer 54")
+    lab.check_access()
+    lab.set("First row of data", 5).set("Last row of data", 44)
+    lab.page.get_by_label("Another word that means missing").fill("a")
+    lab.page.keyboard.press("Enter")
+    lab.settle().set("Type of 年龄", "category").page.get_by_label("“NA”").uncheck()
+    dataset = opened(lab.settle(), api)
+    assert dataset["n_rows"] + dataset["n_test_rows"] == 40
+    assert [feature["categories"][-1] for feature in dataset["features"][1:3]] == ["NA", "b"]
+    assert dataset["features"][2]["categories"] == ["b"]
+
+
+def test_an_upload_whose_dialog_was_closed_meanwhile_is_listed(lab):
+    choose(lab.open())
+    lab.page.evaluate("""() => {
+      const send = XMLHttpRequest.prototype.send;
+      XMLHttpRequest.prototype.send = function (body) {
+        this.upload.addEventListener("load", () => document.querySelector("dialog").close());
+        send.call(this, body);
+      };
+    }""")
+    assert lab.click("Upload and open").link() == {}
+    expect(dialog(lab.click("Upload")).get_by_role("link", name="mine")).to_be_visible()
+
+
+def test_a_busy_server_is_waited_for(lab, api):
+    lab.expected_errors.append("503")
+    busy = {"status": 503, "headers": {"Retry-After": "1"}, "json": {"detail": "Busy."}}
+    choose(lab.open()).page.route(
+        "**/api/v1/datasets", lambda route: route.fulfill(**busy), times=1
+    )
+    assert opened(lab, api)["n_rows"] == 40
+
+
 def test_a_bad_choice_is_explained_and_can_be_mended(lab, api):
     choose(lab.open()).set("Target", "%{x}").set("Task", "regression")
     expect(dialog(lab).get_by_role("alert")).to_contain_text("regression needs numbers")
     expect(lab.page.get_by_role("button", name="Upload and open")).to_be_disabled()
-    lab.set("Header row", 2)
+    lab.set("Header row", 2).click("An ID")
     dataset = opened(lab, api)
     assert dataset["n_rows"] + dataset["n_test_rows"] == 49
 

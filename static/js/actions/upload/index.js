@@ -1,17 +1,21 @@
 // The upload dialog: choose a file, check how it was read, and open it in the lab.
 import { request } from "../../core/api.js";
+import { HAS_SERVER } from "../../core/host.js";
+import { withParams } from "../../core/link.js";
 import { openDialog } from "../../ui/dialog.js";
 import { button, fill, h, loadStyle, setAttributes, setText, show } from "../../ui/dom.js";
 import { count, number } from "../../ui/format.js";
 import { problemBox } from "../../ui/problem.js";
 import { createPreview } from "./preview.js";
 import { receiptList, remember } from "./receipts.js";
-import { send } from "./send.js";
 
 await loadStyle("own-data.css");
 
+const PREVIEW = "datasets/preview";
 const MEGABYTE = 2 ** 20;
-const PRIVACY = "Anyone with the link can see the data. You can delete it later from this browser.";
+const PRIVACY = HAS_SERVER
+  ? "Anyone with the link can see the data. You can delete it later from this browser."
+  : "Your file stays in this browser. It is never sent anywhere, so links to it will not open for anyone else.";
 
 /** @param {Lab} lab @param {File} [given] dropped or pasted */
 export async function open(lab, given) {
@@ -30,7 +34,9 @@ export async function open(lab, given) {
   const dialog = openDialog("Use your own data", body, footer);
   let flight = new AbortController();
   dialog.classList.add("upload");
-  dialog.addEventListener("close", () => flight.abort());
+  // Once a file has arrived it may be kept, so wait for the token that can delete it.
+  let isBeingStored = false;
+  dialog.addEventListener("close", () => isBeingStored || flight.abort());
 
   /** @param {string} message @param {() => unknown} [retry] */
   const complain = (message, retry) => fill(notice, problemBox(message, { "Try again": retry }));
@@ -48,11 +54,17 @@ export async function open(lab, given) {
   async function post(path, file, fields, retry) {
     flight.abort();
     const { signal } = (flight = new AbortController());
-    const progress = (/** @type {number} */ share) =>
-      share < 1 ? report("Sending…", share) : report("Reading…", null);
+    const body = new FormData();
+    for (const [name, value] of withParams(fields)) body.append(name, value);
+    body.append("file", file);
+    function onSent(/** @type {number} */ share) {
+      isBeingStored = share === 1 && path !== PREVIEW;
+      report(share < 1 ? "Sending…" : "Reading…", share < 1 ? share : null);
+    }
     fill(notice);
-    progress(0);
-    const reply = await send(path, file, fields, progress, signal).catch((error) => {
+    onSent(HAS_SERVER ? 0 : 1);
+    const call = { method: "POST", body, signal, onSent };
+    const reply = await request(path, undefined, call).catch((error) => {
       if (!signal.aborted)
         complain(error.message, !error.status || error.status >= 500 ? retry : undefined);
       return null;
@@ -69,28 +81,27 @@ export async function open(lab, given) {
 
   /** @param {File} file */
   function take(file) {
-    const megabytes = file.size / MEGABYTE;
-    if (megabytes > limits.max_upload_mb) {
-      const size = number(Math.ceil(100 * megabytes) / 100, 6);
-      return void complain(
-        `“${file.name}” is ${size} MB, and this server’s limit is ${count(limits.max_upload_mb)} MB. It was not sent.`,
-      );
-    }
     const kind = /\.json$/i.test(file.name) ? "model" : "dataset";
+    const most = kind === "model" ? limits.max_model_mb : limits.max_upload_mb;
+    if (file.size > most * MEGABYTE) {
+      const size = number(Math.ceil((100 * file.size) / MEGABYTE) / 100, 6);
+      return void complain(`“${file.name}” is ${size} MB, and the limit is ${count(most)} MB.`);
+    }
     const preview = createPreview(look);
-    const go = button("Upload and open", store, { class: "primary" });
+    const go = button(HAS_SERVER ? "Upload and open" : "Open", store, { class: "primary" });
     /** @type {import("./preview.js").Preview | null} */
     let latest = null;
 
     async function look() {
       go.disabled = true;
-      const asking = post("datasets/preview", file, preview.chosen, look);
+      const asking = post(PREVIEW, file, preview.chosen, look);
       const { signal } = flight;
       const reply = await asking;
       if (signal.aborted) return;
       preview.draw((latest = reply ?? latest));
       show(preview.element, true);
-      if (reply?.problem) complain(reply.problem.detail);
+      if (reply?.question) fill(notice, preview.ask(reply.question));
+      else if (reply?.problem) complain(reply.problem.detail);
       go.disabled = !reply || Boolean(reply.problem);
     }
     async function store() {
@@ -100,7 +111,7 @@ export async function open(lab, given) {
       if (!reply) return;
       const { id, title = file.name, delete_token: token } = reply;
       remember({ kind, id, title, token, date: new Date().toISOString() });
-      visit({ kind, id });
+      if (dialog.open) visit({ kind, id });
     }
 
     const another = button("Choose another file", welcome);
@@ -142,7 +153,11 @@ export async function open(lab, given) {
     const zone = h(
       "div",
       { class: "zone" },
-      h("p", {}, "Drop a CSV, TSV or Excel table anywhere on the page, or a model saved as JSON."),
+      h(
+        "p",
+        {},
+        "Drop a CSV, TSV, Excel or ARFF table anywhere on the page, or a model saved as JSON.",
+      ),
       choose,
       input,
       h("textarea", {

@@ -1,31 +1,27 @@
 // How a table was read, with a control for each guess.
-import { fill, h } from "../../ui/dom.js";
+import { button, fill, h } from "../../ui/dom.js";
 import { selectField } from "../../ui/fields.js";
 import { capitalized, clip, count, percent, plural, valueText } from "../../ui/format.js";
 import { createTable } from "../../ui/table.js";
+import { createFileRows } from "./file-rows.js";
 
-/**
- * @typedef {{name: string, kind: string, role: string, reason: string | null, n_missing: number, n_distinct: number}} Column
- * @typedef {{row: number, values: Value[]}} Line
- * @typedef {object} Preview mirrors app/schemas/uploads.py
- * @property {number | null} n_train_rows
- * @property {number} n_test_rows
- * @property {Value[] | null} classes
- * @property {Column[]} columns
- * @property {Line[]} rows
- * @property {Line[]} top_rows
- * @property {Record<string, any>} choices
- * @property {string[]} sheets
- * @property {string[]} notes
- */
+/** @typedef {import("../../../../build/api").components["schemas"]["Preview"]} Preview */
 
 /** Choices that change which columns there are. */
 const LAYOUT = ["sheet", "separator", "encoding", "header_row"];
-const OF_COLUMNS = ["target", "task", "group", "columns", "number_columns", "category_columns"];
+const OF_COLUMNS = [
+  "target",
+  "task",
+  "group",
+  "columns",
+  "ignore_columns",
+  "number_columns",
+  "category_columns",
+];
 const TEST_SHARES = [0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5];
 const ENCODINGS = [
-  "utf-8",
-  "utf-16",
+  "utf_8",
+  "utf_16",
   "cp1252",
   "cp1250",
   "cp1251",
@@ -39,6 +35,12 @@ const ENCODINGS = [
 const named = (/** @type {string[]} */ values, label = (/** @type {string} */ text) => text) =>
   values.map((value) => /** @type {Option} */ ([value, label(value)]));
 
+const rowOptions = (/** @type {Preview["top_rows"]} */ rows) =>
+  rows.map(
+    ({ row, values }) =>
+      /** @type {Option} */ ([row, `${row}: ${values.filter(Boolean).join(", ")}`]),
+  );
+
 /** @param {() => void} onChange */
 export function createPreview(onChange) {
   /** Only what the user chose: the server guesses the rest afresh each time. @type {Record<string, any>} */
@@ -50,13 +52,16 @@ export function createPreview(onChange) {
     h("h3"),
     h("ul", { class: "notes" }),
   ];
-  const reading = h("details", {}, h("summary", {}, "Reading the file"), rare);
-  const element = h("div", { class: "preview" }, fields, reading, table.element, summary, notes);
+  const [fileRows, missing] = [createFileRows(), h("div", { class: "row missing" })];
+  const reading = h("details", {}, h("summary", {}, "Separator, encoding and dates"), rare);
+  const parts = [fields, fileRows.element, missing, reading, table.element, summary, notes];
+  const element = h("div", { class: "preview" }, parts);
 
   /** @param {string} name @param {unknown} value */
   function choose(name, value) {
     if (LAYOUT.includes(name)) for (const other of OF_COLUMNS) delete chosen[other];
-    if (name === "sheet") delete chosen.header_row;
+    if (LAYOUT.includes(name)) delete chosen.first_row;
+    if (name === "sheet") for (const row of ["header_row", "last_row"]) delete chosen[row];
     if (name === "target") delete chosen.task;
     if (name === "target" && chosen.group === value) delete chosen.group;
     chosen[name] = value === "" ? null : value;
@@ -82,9 +87,13 @@ export function createPreview(onChange) {
 
   /** @param {Preview} preview @param {number} at */
   function describe({ columns, rows, choices }, at) {
-    const { name, kind, role, reason, n_missing: missing, n_distinct: distinct } = columns[at];
-    const onchange = () =>
-      choose("columns", including(chosen.columns ?? choices.columns, name, use.checked));
+    const { name, kind, role, reason, n_missing: gaps, n_distinct: distinct } = columns[at];
+    function onchange() {
+      const isGuessedOut = role === "unused" && !chosen.ignore_columns?.includes(name);
+      if (chosen.columns || isGuessedOut)
+        chosen.columns = including(chosen.columns ?? choices.columns, name, use.checked);
+      choose("ignore_columns", including(chosen.ignore_columns, name, !use.checked));
+    }
     const use = h("input", {
       type: "checkbox",
       checked: role === "feature",
@@ -92,7 +101,7 @@ export function createPreview(onChange) {
       "data-key": `use ${at}`,
       onchange,
       // No columns at all would mean: guess them.
-      disabled: role === "feature" && choices.columns.length === 1,
+      disabled: role === "feature" && choices.columns?.length === 1,
     });
     const type = select(
       `Type of ${name}`,
@@ -111,15 +120,63 @@ export function createPreview(onChange) {
       role === "target" || role === "group" ? h("b", {}, role) : use,
       [name, reason && h("div", { class: "note" }, reason)],
       type,
-      missing,
+      gaps,
       distinct,
       clip(values, 48),
     ];
   }
 
+  /** @param {string} word @param {boolean} isMissing */
+  function setMissing(word, isMissing) {
+    chosen.not_missing = including(chosen.not_missing, word, !isMissing);
+    choose("missing", including(chosen.missing, word, isMissing));
+  }
+
+  /** A box to tick for each word, and one to type another in. @param {Preview} preview */
+  function missingWords({ missing_words: found }) {
+    const words = new Set([
+      ...Object.keys(found),
+      ...(chosen.missing ?? []),
+      ...(chosen.not_missing ?? []),
+    ]);
+    const boxes = [...words].sort().map((word) => {
+      const box = h("input", {
+        type: "checkbox",
+        checked: Object.hasOwn(found, word) || !chosen.not_missing?.includes(word),
+        disabled: !word,
+        "data-key": `missing ${word}`,
+        onchange: () => setMissing(word, box.checked),
+      });
+      const cells = Object.hasOwn(found, word) && h("span", { class: "note" }, count(found[word]));
+      return h("label", {}, box, word ? `“${word}”` : "blank", cells);
+    });
+    const typed = h("input", {
+      type: "text",
+      placeholder: "add a word, such as -999",
+      "aria-label": "Another word that means missing",
+      "data-key": "missing",
+      onchange: () => typed.value.trim() && setMissing(typed.value.trim(), true),
+    });
+    return [h("span", {}, "Missing:"), boxes, typed];
+  }
+
+  /** @param {NonNullable<Preview["question"]>} question */
+  function ask({ text, answers }) {
+    const buttons = answers.map(({ label, choice, value }) =>
+      button(capitalized(label), () =>
+        choose(
+          choice,
+          choice.endsWith("_columns") ? including(chosen[choice], value, true) : value,
+        ),
+      ),
+    );
+    return h("div", { class: "problem question", role: "alert" }, h("p", {}, text), buttons);
+  }
+
   /** Without a preview, only the ways of reading the file are offered. @param {Preview | null} preview */
   function draw(preview) {
     const focused = document.activeElement?.getAttribute("data-key");
+    /** @type {Record<string, any>} */
     const inForce = preview?.choices ?? chosen;
     /** @param {string} label @param {string} name @param {Option[]} options */
     const field = (label, name, options) =>
@@ -137,16 +194,16 @@ export function createPreview(onChange) {
         guessed("Encoding", "encoding", ENCODINGS),
       ],
       guessed("Decimal mark", "decimal", ["point", "comma"]),
+      field("Dates", "date_order", [
+        ["", "Automatic"],
+        ["day_first", "Day first"],
+        ["month_first", "Month first"],
+      ]),
     );
-    for (const part of [fields, table.element, summary, notes]) part.hidden = !preview;
+    for (const part of parts) part.hidden = !preview && part !== reading;
     if (preview) {
       const { columns, sheets, classes, n_train_rows: training } = preview;
       const names = named(columns.map(({ name }) => name));
-      /** @type {Option[]} */
-      const headers = preview.top_rows.map(({ row, values }) => [
-        row,
-        `${row}: ${values.join(", ")}`,
-      ]);
       fill(
         fields,
         field("Target", "target", names),
@@ -160,9 +217,21 @@ export function createPreview(onChange) {
           ["", "None"],
           ...names.filter(([name]) => name !== inForce.target),
         ]),
-        field("Header row", "header_row", [[0, "None"], ...headers]),
+        field("Header row", "header_row", [[0, "None"], ...rowOptions(preview.top_rows)]),
+        field(
+          "First row of data",
+          "first_row",
+          rowOptions(preview.top_rows).filter(([row]) => Number(row) > inForce.header_row),
+        ),
+        field(
+          "Last row of data",
+          "last_row",
+          rowOptions([...preview.top_rows, ...preview.bottom_rows]).slice(-20),
+        ),
         sheets.length > 1 && field("Sheet", "sheet", named(sheets)),
       );
+      fileRows.draw(preview);
+      fill(missing, missingWords(preview));
       table.setLazy({
         columns: ["Use", "Column", "Type", "Missing", "Distinct", "First values"],
         length: columns.length,
@@ -182,5 +251,5 @@ export function createPreview(onChange) {
       ?.focus();
   }
 
-  return { element, chosen, draw };
+  return { element, chosen, draw, ask };
 }

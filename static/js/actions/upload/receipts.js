@@ -42,7 +42,7 @@ export function receiptList(lab, onOpen, say) {
 
   /** @param {Receipt} receipt */
   async function remove({ kind, id, title, token }) {
-    if (!confirm(`Delete “${title}” from the server? Every link to it will stop working.`)) return;
+    if (!confirm(`Delete “${title}”? Every link to it will stop working.`)) return;
     const options = { method: "DELETE", headers: { "X-Delete-Token": token } };
     const error = await request(`${kind}s/${id}`, undefined, options).catch((failure) => failure);
     if (error && error.status !== 404) return say(error.message);

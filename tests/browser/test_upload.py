@@ -87,7 +87,7 @@ def test_the_rows_and_the_words_for_missing_can_be_changed(lab, api):
     choose(lab.open(), f"Survey\n{TABLE}\n\nTotal,171,200,,,")
     expect(dialog(lab)).to_contain_text("Rows: title 1, header 2, data 3–52, footer 54")
     lab.check_access()
-    lab.set("First row of data", 5).set("Last row of data", 44)
+    lab.set("First row", 5).set("Last row", 44)
     lab.page.get_by_label("Another word that means missing").fill("a")
     lab.page.keyboard.press("Enter")
     lab.settle().set("Type of 年龄", "category").page.get_by_label("“NA”").uncheck()

@@ -54,7 +54,17 @@ export function createPreview(onChange) {
   ];
   const [fileRows, missing] = [createFileRows(), h("div", { class: "row missing" })];
   const reading = h("details", {}, h("summary", {}, "Separator, encoding and dates"), rare);
-  const parts = [fields, fileRows.element, missing, reading, table.element, summary, notes];
+  const rowFields = h("div", { class: "choices" });
+  const parts = [
+    fields,
+    rowFields,
+    fileRows.element,
+    missing,
+    reading,
+    table.element,
+    summary,
+    notes,
+  ];
   const element = h("div", { class: "preview" }, parts);
 
   /** @param {string} name @param {unknown} value */
@@ -217,18 +227,21 @@ export function createPreview(onChange) {
           ["", "None"],
           ...names.filter(([name]) => name !== inForce.target),
         ]),
+        sheets.length > 1 && field("Sheet", "sheet", named(sheets)),
+      );
+      fill(
+        rowFields,
         field("Header row", "header_row", [[0, "None"], ...rowOptions(preview.top_rows)]),
         field(
-          "First row of data",
+          "First row",
           "first_row",
           rowOptions(preview.top_rows).filter(([row]) => Number(row) > inForce.header_row),
         ),
         field(
-          "Last row of data",
+          "Last row",
           "last_row",
           rowOptions([...preview.top_rows, ...preview.bottom_rows]).slice(-20),
         ),
-        sheets.length > 1 && field("Sheet", "sheet", named(sheets)),
       );
       fileRows.draw(preview);
       fill(missing, missingWords(preview));
@@ -239,7 +252,7 @@ export function createPreview(onChange) {
       });
       const shape = `${plural(inForce.columns.length, "feature")}${classes ? `, ${classes.length} classes` : ""}`;
       summary.textContent = training
-        ? `${count(training)} training and ${plural(preview.n_test_rows, "test row")}, ${shape}`
+        ? `${count(training)} training and ${plural(preview.n_test_rows ?? 0, "test row")}, ${shape}`
         : "Notes";
       fill(
         notes,

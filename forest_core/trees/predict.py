@@ -16,6 +16,8 @@ from forest_core.trees.arrays import Trees
 BLOCK_VALUES, MOST_BLOCK_VALUES = 2**16, 2**22
 # A cell is one tree and one row. This many are about a millisecond's work.
 CELLS_AT_ONCE = 2**17
+# With this many nodes in a tree, and this many trees and rows, sorting the rows saves time.
+LARGE_TREE, MANY_TREES, MANY_ROWS = 4000, 16, 1000
 
 
 def assign_leaves(trees: Trees, rows: Floats, which: range) -> Integers:
@@ -23,8 +25,8 @@ def assign_leaves(trees: Trees, rows: Floats, which: range) -> Integers:
     roots = trees.roots[which.start : which.stop]
     leaves = np.empty((len(roots), len(rows)), np.uint32)
 
-    def assign(block: slice, groups: Floats) -> None:
-        leaves[:, block] = _find_leaves(trees, roots, groups)[:, : block.stop - block.start]
+    def assign(block: slice, groups: Floats, lanes: Integers) -> None:
+        leaves[:, block] = _find_leaves(trees, roots, groups).take(lanes, axis=1)
 
     _in_blocks(trees, len(roots), rows, assign)
     return leaves
@@ -34,21 +36,24 @@ def sum_contributions(
     trees: Trees, contributions: Contributions, start: Floats, rows: Floats
 ) -> Floats:
     """(n_rows, n_columns): `start` plus what each row's leaves contribute, in the trees' order."""
-    totals = np.tile(start, (len(rows), 1))
+    totals = np.empty((len(rows), len(start)))
 
-    def add_up(block: slice, groups: Floats) -> None:
+    def add_up(block: slice, groups: Floats, lanes: Integers) -> None:
+        by_lane = np.tile(start, (len(lanes), 1))
         for run in even_blocks(range(len(trees)), math.ceil(CELLS_AT_ONCE / LANES / len(groups))):
             report_progress(run.start / len(trees))
             leaves = _find_leaves(trees, trees.roots[run], groups)
-            add_contributions(contributions, leaves, totals[block])
+            add_contributions(contributions, leaves, by_lane)
+        totals[block] = by_lane.take(lanes, axis=0)
 
     _in_blocks(trees, len(trees), rows, add_up)
     return totals
 
 
 def _in_blocks(
-    trees: Trees, n_trees: int, rows: Floats, work: Callable[[slice, Floats], None]
+    trees: Trees, n_trees: int, rows: Floats, work: Callable[[slice, Floats, Integers], None]
 ) -> None:
+    """Call `work` with each block, its rows in groups, and the lane that each row was given."""
     n_features, tree_size = rows.shape[1], trees.n_nodes / len(trees)
     size = max(BLOCK_VALUES / n_features, tree_size, 16 * LANES)
     block_size = math.ceil(min(size, MOST_BLOCK_VALUES / n_features))
@@ -56,7 +61,13 @@ def _in_blocks(
 
     def take(part: range) -> None:
         for block in even_blocks(part, block_size):
-            work(block, _in_groups(rows[block]))
+            groups, lanes = _in_groups(rows[block]), np.arange(block.stop - block.start)
+            if tree_size >= LARGE_TREE and n_trees >= MANY_TREES and len(lanes) >= MANY_ROWS:
+                # Rows that are close in one tree share much of their way down the others, so a
+                # group of them fetches fewer nodes, and its lanes finish at about the same time.
+                order = _find_leaves(trees, trees.roots[:1], groups)[0, lanes].argsort()
+                groups, lanes[order] = _in_groups(rows[block].take(order, axis=0)), lanes.copy()
+            work(block, groups, lanes)
 
     seconds = 2e-9 * len(rows) * n_trees * (2 + math.log2(tree_size))
     in_parts(len(rows), seconds, take, block_size)

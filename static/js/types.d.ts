@@ -29,16 +29,24 @@ interface Panel {
   update?(snapshot: Snapshot): void;
 }
 
+/** Why a view does not apply, and the button that leads to where it does. */
+interface Unavailable {
+  reason: string;
+  label?: string;
+  changes?: Params;
+}
+
 interface ViewModule {
   /** One sentence on what to look for. */
   intro(snapshot: Snapshot): string;
-  /** Why the view does not apply, or null when it does. */
-  unavailable?(snapshot: Snapshot): string | null;
+  /** Null when the view applies. */
+  unavailable?(snapshot: Snapshot): Unavailable | string | null;
   mount(root: HTMLElement, lab: Lab): Panel;
 }
 
 interface ViewEntry {
   id: string;
+  tab: "trees" | "score" | "features" | "compare" | "data";
   title: string;
   load(): Promise<ViewModule>;
   /** The view's own link parameters. */

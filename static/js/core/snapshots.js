@@ -76,6 +76,12 @@ function describeParts(link, table, snapshot) {
   return { keys, gallery, growth };
 }
 
+/** @param {PartOf<"dataset">} dataset @returns {Dataset} */
+const withClassNames = (dataset) => ({
+  ...dataset,
+  classes: dataset.classes?.map((_, position) => className(dataset, position)) ?? null,
+});
+
 /** Remembers which parts are in hand, and joins them to each reply. @param {Setting[]} table */
 export function createSnapshots(table) {
   /** The key of each part of `latest`. @type {Record<string, string>} */
@@ -98,8 +104,7 @@ export function createSnapshots(table) {
     },
     /** @param {Reply<"frame">} reply @param {{link: URLSearchParams, params: URLSearchParams}} wanted */
     merge(reply, { link, params }) {
-      const classes = reply.dataset?.classes?.map(className) ?? null;
-      const dataset = reply.dataset ? { ...reply.dataset, classes } : latest?.dataset;
+      const dataset = reply.dataset ? withClassNames(reply.dataset) : latest?.dataset;
       const snapshot = /** @type {Snapshot} */ ({ ...reply, dataset });
       const asked = describeParts(link, table, latest).keys;
       const { keys, gallery } = describeParts(link, table, snapshot);

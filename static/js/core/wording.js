@@ -3,8 +3,32 @@ import { count, number, percent, plural, signed } from "../ui/format.js";
 
 export const NO_ROWS = "There are no rows yet, so there is no model. Draw some points.";
 
-/** A label that is a bare number would read as a count. @param {string | number | boolean} label */
-export const className = (label) => (typeof label === "number" ? `class ${label}` : String(label));
+const BARE_LABEL = /^([-+]?[\d.]+|true|false)$/i;
+
+/**
+ * A bare number or truth value says nothing without its column: "Survived = 0".
+ * @param {{target: string, classes: (string | number | boolean)[] | null}} dataset
+ * @param {number} position
+ */
+export function className({ target, classes }, position) {
+  const label = String(classes?.[position]);
+  return BARE_LABEL.test(label) ? `${target} = ${label}` : label;
+}
+
+const naturally = new Intl.Collator("en", { numeric: true }).compare;
+
+/** The classes' positions, in the order to list them: 1, 2, 10. @param {Dataset} dataset */
+export function classOrder({ classes }) {
+  const values = (classes ?? []).map((name) => Number(name.split(" = ").at(-1)));
+  const isNumbered = !values.some(Number.isNaN);
+  const names = classes ?? [];
+  const hasDigits = names.every((name) => /\d/.test(name));
+  return [...names.keys()].sort((one, other) =>
+    isNumbered
+      ? values[one] - values[other]
+      : Number(hasDigits) && naturally(names[one], names[other]),
+  );
+}
 
 export const isBoosted = (/** @type {Snapshot} */ { capabilities }) => capabilities.has_rounds;
 

@@ -12,7 +12,7 @@ import {
   uniqueId,
   watcher,
 } from "../ui/dom.js";
-import { loadFailure } from "../ui/problem.js";
+import { loadFailure, unavailableBox } from "../ui/problem.js";
 import { VIEWS } from "../views/index.js";
 
 /** @type {Promise<unknown> | undefined} */
@@ -21,10 +21,13 @@ let styled;
 /** @param {ViewEntry} entry @param {Lab} lab */
 function createView(entry, lab) {
   const [intro, body] = [h("p", { class: "intro" }), h("div", { class: `view view-${entry.id}` })];
+  const notice = h("div");
+  const reasonChanged = watcher();
   const element = h(
     "div",
     { id: uniqueId(), "aria-label": entry.title, hidden: true },
     intro,
+    notice,
     body,
   );
   /** @type {ViewModule | undefined} */
@@ -57,10 +60,12 @@ function createView(entry, lab) {
     /** @param {Snapshot} snapshot */
     update(snapshot) {
       if (!module) return;
-      const reason = snapshot.n_trees ? module.unavailable?.(snapshot) : NO_ROWS;
-      setText(intro, reason ?? module.intro(snapshot));
+      const given = snapshot.n_trees ? module.unavailable?.(snapshot) : NO_ROWS;
+      const reason = typeof given === "string" ? { reason: given } : given;
+      setText(intro, reason ? "" : module.intro(snapshot));
+      if (reasonChanged(JSON.stringify(reason)))
+        fill(notice, reason && unavailableBox(lab, reason));
       if (body.hidden !== Boolean(reason) || (!panel && !reason)) lab.refresh();
-      intro.classList.toggle("unavailable", Boolean(reason));
       show(body, !reason);
       if (reason) return;
       panel ??= module.mount(body, lab);

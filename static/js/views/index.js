@@ -3,16 +3,18 @@ import { anything, oneOf, wholeNumber } from "../core/link-rules.js";
 
 /** @type {ViewEntry[]} */
 export const VIEWS = [
-  { id: "tree", title: "Tree", load: () => import("./tree/index.js") },
+  { id: "tree", tab: "trees", title: "Tree", load: () => import("./tree/index.js") },
   {
     id: "splits",
+    tab: "trees",
     title: "Splits",
     load: () => import("./splits/index.js"),
     params: { cut: anything },
   },
-  { id: "sample", title: "Sample", load: () => import("./sample/index.js") },
+  { id: "sample", tab: "trees", title: "Sample", load: () => import("./sample/index.js") },
   {
     id: "accuracy",
+    tab: "score",
     title: "Accuracy",
     load: () => import("./accuracy/index.js"),
     params: {
@@ -24,22 +26,25 @@ export const VIEWS = [
   },
   {
     id: "variance",
+    tab: "score",
     title: "Variance",
     load: () => import("./variance/index.js"),
     params: { rho: anything, sets: wholeNumber(2) },
   },
   {
     id: "importance",
+    tab: "features",
     title: "Importance",
     load: () => import("./importance/index.js"),
     params: { scored_on: oneOf("test", "oob", "train"), repeats: wholeNumber(1, 100) },
   },
   {
     id: "rounds",
+    tab: "score",
     title: "Rounds",
     load: () => import("./rounds/index.js"),
     params: { beside: oneOf("true", "false") },
   },
-  { id: "compare", title: "Compare", load: () => import("./compare/index.js") },
-  { id: "data", title: "Data", load: () => import("./data/index.js") },
+  { id: "compare", tab: "compare", title: "Compare", load: () => import("./compare/index.js") },
+  { id: "data", tab: "data", title: "Data", load: () => import("./data/index.js") },
 ];

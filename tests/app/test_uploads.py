@@ -70,7 +70,7 @@ def test_a_preview_stores_nothing_and_its_choices_give_the_same_dataset(client, 
     ("fields", "field"),
     [
         ({"target": "kind", "task": "regression"}, "task"),
-        ({"target": "site"}, "target"),
+        ({"target": "site"}, "not_missing"),
         ({"target": "gone"}, "target"),
     ],
 )

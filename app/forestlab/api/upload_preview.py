@@ -15,7 +15,7 @@ from forestlab.api.base.replies import PRIVATE, respond
 from forestlab.api.base.upload_guards import GuardedRoute
 from forestlab.api.uploads import MultipartForm, UploadForm, with_table
 from forestlab.limits import Limits
-from forestlab.tables.choices import Choices, ColumnKind, Question
+from forestlab.tables.choices import Choices, ColumnKind, OpenQuestion
 from forestlab.tables.column import Column
 from forestlab.tables.dataset import build_datasets
 from forestlab.tables.roles import Roles, choose_roles
@@ -63,7 +63,7 @@ class Preview(TypedDict):
     choices: Annotated[Choices, about("The choices in force, guesses included.")]
     sheets: Annotated[list[str], about("A workbook's sheets.", [])]
     notes: list[str]
-    question: Annotated[Question | None, about("What must be settled. An answer is a choice.")]
+    question: Annotated[OpenQuestion | None, about("What must be settled. An answer is a choice.")]
     problem: Annotated[Problem | None, about("Why an upload with these choices would fail.")]
 
 

@@ -56,7 +56,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Question:
+class OpenQuestion:
     """Asked where a person could not tell from the file either."""
 
     text: str

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from forest_core.arrays import Floats
-from forestlab.tables.choices import ColumnKind, Question
+from forestlab.tables.choices import ColumnKind, OpenQuestion
 
 MISSING = {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N"}
 MISSING |= {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV"}
@@ -32,7 +32,7 @@ class Column:
     has_dates: bool = False
     missing_words: Counter[str] = field(default_factory=Counter)
     remarks: list[str] = field(default_factory=list)
-    question: Question | None = None
+    question: OpenQuestion | None = None
 
     @property
     def kind(self) -> ColumnKind:

@@ -98,7 +98,7 @@ class ColumnReader:
         are_lists = (
             _could_be_lists(texts)
             and decimal != "comma"
-            and (uses_points or max(map(len, sample)) > 3)
+            and (uses_points or any(text.count(",") > 1 for text in texts))
         )
         if kind != "number" and (are_lists or not any(map(parts_of, sample))):
             return np.full(len(texts), np.nan)
@@ -109,10 +109,10 @@ class ColumnReader:
 def _could_be_lists(texts: list[str]) -> bool:
     """Answers to "tick all that apply", such as 1,2 and 1,3,4, which rise. Halves are not."""
     answers = [text.replace(" ", "").split(",") for text in texts[:500] if text not in MISSING]
-    ticks = {tick for answer in answers for tick in answer}
-    later = {tick for answer in answers for tick in answer[1:]}
-    rise = all(answer == sorted(set(answer)) for answer in answers)
-    return rise and ticks <= set("123456789") and bool(later - {"5"})
+    if not {tick for answer in answers for tick in answer} <= {str(tick) for tick in range(1, 20)}:
+        return False
+    rise = all(answer == sorted(set(answer), key=int) for answer in answers)
+    return rise and any(answer[1:] not in ([], ["5"]) for answer in answers)
 
 
 def _are_amounts(numbers: Floats, n_numbers: int, n_strays: int) -> bool:
@@ -135,4 +135,5 @@ def _are_codes(texts: list[str], numbers: Floats, counts: Integers) -> bool:
         if n > 2 and number == number and re.fullmatch(r"[\d.]+", text)
     }
     in_two_ways = len(texts) <= 2 * FEW_VALUES and len(set(often.values())) < len(often)
-    return in_two_ways or any(re.fullmatch(r"0\d{4,}", text) for text in texts)
+    padded = r"0\d{2,}" if len(texts) <= 2 * FEW_VALUES else r"0\d{4,}"
+    return in_two_ways or any(re.fullmatch(padded, text) for text in texts)

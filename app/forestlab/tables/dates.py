@@ -10,7 +10,7 @@ import numpy as np
 from forest_core.arrays import Floats
 from forest_core.data.times import read_duration, time_numbers
 from forest_core.wording import quote
-from forestlab.tables.choices import Answer, Question
+from forestlab.tables.choices import Answer, OpenQuestion
 from forestlab.tables.column import Column
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
@@ -43,7 +43,7 @@ def read_times(
     by_day, by_month = (_read_dates(texts, order) for order in _FORMATS)
     lead = np.isnan(by_month).sum() - np.isnan(by_day).sum()
     if not lead and (differ := np.abs(by_day - by_month) > 0).any():
-        column.question = Question(
+        column.question = OpenQuestion(
             f"Which comes first in the dates of {name}, such as {quote(texts[differ.argmax()])}?",
             [Answer(f"the {part}", "date_order", f"{part}_first") for part in ("day", "month")],
         )

@@ -15,6 +15,7 @@ Statistics = list[Callable[[Floats], Any]]
 
 MOST_FOOTER_ROWS = 15
 _TOTAL = r"(sub)?totals?|totaa?le?|sum|summe|gesamt|合计|合計|итого"
+_SAYS_TOTAL = re.compile(rf"(?i)\b({_TOTAL})\b").search
 _LABELS: dict[str, Statistics] = {
     _TOTAL: [np.sum, np.mean, len],
     "average|avg|mean|median|mittelwert|moyenne|media|promedio|overall": [np.mean, np.median],
@@ -39,16 +40,16 @@ class Body:
         }
 
     def subtotals(self) -> list[int]:
-        """Rows called a total that add up the rows since the one before."""
+        """Rows called a total that add up the rows since the one before, or all the rows below."""
         found: list[int] = []
         for column in self.columns[:3]:
-            are_totals = [
-                bool(re.search(rf"(?i)\b({_TOTAL})\b", text)) for text in column.categories or ()
-            ]
+            are_totals = [bool(_SAYS_TOTAL(text)) for text in column.categories or ()]
             for row in np.flatnonzero(np.isin(column.values, np.flatnonzero(are_totals)))[:1000]:
                 if self._matches(row, slice(found[-1] + 1 if found else 0, row), [np.sum]):
                     found.append(int(row))
-        return found if len(found) > 1 else []
+        label = " ".join(self.grid.cells[self.rows[0], :3].tolist())
+        on_top = _SAYS_TOTAL(label) and self._matches(0, slice(1, None), [np.sum])
+        return [0] if on_top else found if len(found) > 1 else []
 
     def footer_start(self) -> int:
         end = len(self.rows)
@@ -63,25 +64,19 @@ class Body:
         *earlier, step = np.diff(self.grid.row_numbers[self.rows[max(0, start - 3) : start + 1]])
         stands_apart = row > start or step > max(earlier)
         at, *later = [at for at, cell in enumerate(cells) if cell]
-        label = cells[at][:200]
-        if re.fullmatch(r"[\d\s.,+-]+", label) or label in self.grid.cells[self.rows[above], at]:
-            label = ""
+        earlier_rows, worded = self.rows[above], {at} | self.word_columns.intersection(later)
+        known = [each for each in worded if cells[each] in self.grid.cells[earlier_rows, each]]
+        label = "" if at in known or re.fullmatch(r"[\d\s.,+-]+", cells[at]) else cells[at][:200]
+        other_words = [cells[other] for other in self.word_columns - {at}]
         has_numbers = any(not np.isnan(column.numbers[row]) for column in self.columns)
         is_alone = not later and (self.usual_fill > 2 or self.grid.lengths[self.rows[row]] == 1)
-        if (
-            label
-            and not has_numbers
-            and len(later) + 1 < self.usual_fill
-            and (is_alone or stands_apart)
-        ):
+        is_sparse = label and len(later) + 1 < self.usual_fill and not known
+        if is_sparse and (row > start or (not has_numbers and (is_alone or stands_apart))):
             return True  # a remark
-        other_words = [cells[other] for other in self.word_columns - {at}]
         for names, statistics in _LABELS.items():
             if re.match(rf"(?i)(\w+ )?({names})\b(?!-)", label):
-                is_bare = not any(other_words) and (stands_apart or bool(other_words))
-                return (
-                    is_bare or at not in self.word_columns or self._matches(row, above, statistics)
-                )
+                is_odd = at not in self.word_columns or (bool(other_words) and not any(other_words))
+                return stands_apart or is_odd or self._matches(row, above, statistics)
         if row > start:
             return self._matches(row, above, [each for kind in _LABELS.values() for each in kind])
         if stands_apart or not all(other_words):

@@ -13,7 +13,7 @@ from forest_core.errors import ForestError
 from forest_core.threads import report_progress
 from forestlab.errors import ApiError
 from forestlab.limits import MEGABYTE, Limits
-from forestlab.tables.choices import Question, Separator
+from forestlab.tables.choices import OpenQuestion, Separator
 
 Row = list[str]
 TEXT = np.dtypes.StringDType()
@@ -30,7 +30,7 @@ class CellGrid:
     lengths: Integers
     separator: Separator | None = None
     encoding: str | None = None
-    question: Question | None = None
+    question: OpenQuestion | None = None
     sheet: str | None = None
     sheets: list[str] = field(default_factory=list)
     # What the file itself says about its columns, by their positions.

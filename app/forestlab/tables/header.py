@@ -13,7 +13,7 @@ from forestlab.tables.grid import CellGrid, Row
 from forestlab.tables.numerals import parts_of
 
 # What surveys, Orange and Markdown write in a further header row, in place of a name.
-_FILLER = re.compile(r'(Open-Ended )?Response|\{"ImportId.*|class|meta|ignore|:?--+:?')
+_FILLER = re.compile(r'(Open-Ended )?Response|\{"ImportId.*|class|meta|ignore|:?-+:?')
 _COMMENT = re.compile(r"(#|%|//) ?(?!of )\w|[#%]{2}")
 
 
@@ -100,7 +100,9 @@ class TopRows:
         has_names = any(
             not self._is_title(row) and self._names_all(row, [row]) for row in range(at)
         )
-        return has_names or not _are_numbered_names(self.rows[at], sum(unlike))
+        below = self._evidence(at + 1) if at + 1 < len(self.rows) else (1, 0, 0)
+        is_over_names = any(unlike) and below[0] == 0 and below[1] > 1
+        return has_names or not (is_over_names or _are_numbered_names(self.rows[at], sum(unlike)))
 
     def _ends_preamble(self, at: int) -> bool:
         """Details such as "Year, 2024" can pass for data, but a gap or a wider row ends them."""

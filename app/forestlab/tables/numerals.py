@@ -10,7 +10,7 @@ import numpy as np
 from forest_core.arrays import Floats, Integers
 from forest_core.data.categories import factorize
 from forest_core.wording import quote
-from forestlab.tables.choices import Answer, DecimalMark, Question, Separator
+from forestlab.tables.choices import Answer, DecimalMark, OpenQuestion, Separator
 from forestlab.tables.column import Column
 
 _MONEY = "[$€£¥₹₩₽₪₺]"
@@ -50,7 +50,9 @@ def guess_decimal(
 ) -> DecimalMark:
     """By the column's own cells, then by the table's. A cell such as 1,234 fits either mark."""
     marked = [text for text in texts[:2000] if "," in text or "." in text]
-    if decimal := evident_decimal(marked[:200]) or usual:
+    # Decimal commas are rare in a file of commas, so other columns do not settle it there.
+    conflicts = usual == separator == "comma"
+    if decimal := evident_decimal(marked[:200]) or (None if conflicts else usual):
         return decimal
     doubtful = next((text for text in marked if re.search(r"\d[.,]\d{3}\b", text)), "")
     either = {mark: f"{_read_amount(doubtful, mark)[0]:.10g}" for mark in _FORMS}
@@ -62,9 +64,9 @@ def guess_decimal(
         )
         # Numbers that all have a point keep their order, whatever it means.
         keeps_order = "." in doubtful and len(marked) == len(texts[:2000])
-        if not (separator == "comma" or decimal == "comma" or keeps_order):
+        if conflicts or not (separator == "comma" or decimal == "comma" or keeps_order):
             answers = [Answer(number, "decimal", mark) for mark, number in either.items()]
-            column.question = Question(f"Which number is {cell}?", answers)
+            column.question = OpenQuestion(f"Which number is {cell}?", answers)
     return decimal
 
 

@@ -12,7 +12,7 @@ from charset_normalizer import from_bytes
 from forest_core.errors import ForestError
 from forest_core.wording import quote
 from forestlab.limits import Limits
-from forestlab.tables.choices import Answer, Choices, Question, Separator
+from forestlab.tables.choices import Answer, Choices, OpenQuestion, Separator
 from forestlab.tables.grid import CellGrid, Row, check_shape, collect_rows
 
 MARKS = dict(zip(get_args(Separator), ",;\t| ", strict=True))
@@ -60,7 +60,7 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         raise ForestError(f"The file cannot be read as {quote(encoding)}.", "encoding") from error
 
 
-def _ask_encoding(data: bytes) -> Question:
+def _ask_encoding(data: bytes) -> OpenQuestion:
     samples: dict[str, str] = {}
     for encoding in ["utf_16_le", "utf_16_be"] if b"\0" in data else OTHER_ENCODINGS:
         text = data.decode(encoding, "replace")
@@ -70,7 +70,7 @@ def _ask_encoding(data: bytes) -> Question:
             samples.setdefault(word[0], encoding)
     answers = [Answer(quote(word), "encoding", encoding) for word, encoding in samples.items()]
     text = "The file is not in UTF-8, so its letters can be read in several ways. Which is right?"
-    return Question(text, answers or [Answer("Western letters", "encoding", "latin_1")])
+    return OpenQuestion(text, answers or [Answer("Western letters", "encoding", "latin_1")])
 
 
 def _find_separator(lines: list[str]) -> Separator:

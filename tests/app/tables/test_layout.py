@@ -29,6 +29,7 @@ SAME_TABLE = {
     "preamble": ("Exported:,today\nYear,2024\n\n" + PLAIN, "2 rows above"),
     "group names": ("size,place,place\n" + PLAIN, "1 row above"),
     "units": ("\n".join([HEADER, "cm,,", *ROWS]), "units"),
+    "units of dashes": ("\n".join([HEADER, "-,,", *ROWS]), "units"),
     "empty rows": ("\n".join([HEADER, ROWS[0], "", " ", ",,", *ROWS[1:]]), ""),
     "trailing separators": (PLAIN.replace("\n", ",\n"), ""),
     "totals": (PLAIN + "Total,,\n", "from row 7"),

@@ -54,6 +54,8 @@ FOOTERS = {
     "no labels, after a gap": [[], summary("", np.mean), summary("", np.std)],
     "another language": [[], summary("Keskiarvo", np.mean)],
     "figures that are out of date": [[], ["Total", 9000, 800, ""], ["Average", 1, 2, ""]],
+    "words among the figures": [[], ["Total", 1, 2, "21 yes"], ["Average", 60, 9, "yes"]],
+    "rows that follow a summary": [summary("Mean", np.mean), ["Pass rate", "", "", "52%"]],
     "a remark too": [summary("TOTAL:", np.sum), [], ["Source: school office", "room 2"]],
 }
 
@@ -70,6 +72,15 @@ def test_totals_are_not_data(read, footer, n_columns):
 def test_totals_are_found_among_nothing_but_numbers(read):
     rows = [NAMES[1:3], *(row[1:3] for row in PUPILS), summary("", np.sum)[1:3]]
     assert read(saved(rows)).train.n_rows == N
+
+
+def test_a_total_above_the_rows_is_not_data(read):
+    assert read(saved([NAMES, summary("Total", np.sum), *PUPILS]), target="mark").train.n_rows == N
+
+
+def test_a_heading_between_rows_loses_none_of_them(read):
+    rows = [NAMES, *PUPILS[:-4], [], ["Late entries"], *PUPILS[-4:]]
+    assert read(saved(rows), target="mark").train.y.tolist() == MARKS.tolist()
 
 
 def test_subtotals_are_not_data(read):
@@ -137,6 +148,12 @@ def test_a_name_over_several_columns_is_completed_from_below(read):
     train = read(saved(top + rows)).train
     assert names_of(train) == ["Rank these: apple", "Rank these: pear", "Rank these: fig"]
     assert (train.target, train.n_rows) == ("Team", N)
+
+
+def test_years_can_stand_over_names(read):
+    top = [["2020", "", "2021", "", "Team"], ["mark", "hours", "mark", "hours", ""]]
+    train = read(saved(top + [[*row[1:3], *row[1:]] for row in PUPILS])).train
+    assert names_of(train) == ["2020: mark", "2020: hours", "2021: mark", "2021: hours"]
 
 
 def test_numpys_header_and_numbers(read):
@@ -244,7 +261,9 @@ def test_codes_stay_as_typed(read, codes):
 
 def test_the_words_for_missing_can_be_chosen(read):
     content = with_column("y", ["Asia", "Europe", "NA", "none"])
-    assert read(content).train.classes == ("Asia", "Europe", "none")
+    with pytest.raises(ForestError, match="10 rows say “NA”"):
+        read(content)
+    assert read(content, missing=["NA"]).train.classes == ("Asia", "Europe", "none")
     assert read(content, not_missing=["NA"], missing=["none"]).train.classes == (
         "Asia",
         "Europe",

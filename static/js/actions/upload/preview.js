@@ -176,7 +176,7 @@ export function createPreview(onChange) {
       button(capitalized(label), () =>
         choose(
           choice,
-          choice.endsWith("_columns") ? including(chosen[choice], value, true) : value,
+          /_columns$|missing$/.test(choice) ? including(chosen[choice], value, true) : value,
         ),
       ),
     );

@@ -1,4 +1,4 @@
-// Numbers as text, the same in every view and locale.
+// Numbers and names as text. Whatever is rounded or cut short for the screen is done here.
 
 const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 20 });
 
@@ -16,6 +16,39 @@ export function number(value, digits = 4) {
 
 export const signed = (/** @type {number} */ value, digits = 4) =>
   (value > 0 ? "+" : "") + number(value, digits);
+
+const MOST_DIGITS = 15;
+const magnitude = (/** @type {number} */ value) => Math.floor(Math.log10(Math.abs(value) || 1));
+
+/** The fewest significant digits, from `digits` up, at which different values look different. @param {number[]} values */
+export function digitsToTell(values, digits = 3) {
+  const nLooks = (/** @type {number} */ kept) =>
+    new Set(values.map((value) => number(value, kept))).size;
+  const nValues = nLooks(MOST_DIGITS);
+  while (nLooks(digits) < nValues) digits += 1;
+  return digits;
+}
+
+/** A value on a scale: 1.01342 between 1.011 and 1.017. @param {number} value @param {Range2 | null} range */
+export function numberIn(value, range, digits = 4) {
+  const span = range ? range[1] - range[0] : 0;
+  const shared = span && value ? magnitude(value) - magnitude(span) - 1 : 0;
+  return number(value, clamp(digits + shared, digits, MOST_DIGITS));
+}
+
+/** Two amounts and the step between them, rounded so that the three add up as shown. @param {number} from @param {number} to */
+export function stepTexts(from, to, digits = 3) {
+  if (from === to) return { from: number(from, 6), step: "0", to: number(to, 6) };
+  const largest = magnitude(Math.max(Math.abs(from), Math.abs(to)));
+  const last = Math.max(Math.min(0, magnitude(to - from) - digits + 1), largest - 12);
+  const unit = Number(`1e${last}`);
+  const [start, end] = [snap(from, unit), snap(to, unit)];
+  return {
+    from: number(start, MOST_DIGITS),
+    step: signed(snap(end - start, unit), MOST_DIGITS),
+    to: number(end, MOST_DIGITS),
+  };
+}
 
 /** Never says 0% or 100% of a share that is neither. @param {number | null} share */
 export function percent(share, decimals = 0) {
@@ -46,6 +79,40 @@ export const valueText = (value) =>
 /** @param {string} text @param {number} length */
 export const clip = (text, length) =>
   [...text].length > length ? `${[...text].slice(0, length - 1).join("")}…` : text;
+
+/** Names of at most `length` letters. Those that begin alike keep the part in which they differ. @param {string[]} names @param {number} length */
+export function shortNames(names, length) {
+  const short = names.map((name) => clip(name, length));
+  const head = Math.floor(length / 3);
+  for (const alike of Map.groupBy(names.keys(), (at) => short[at]).values()) {
+    const letters = alike.map((at) => [...names[at]]);
+    const fork = letters[0].findIndex((letter, at) => letters.some((one) => one[at] !== letter));
+    if (alike.length === 1 || fork <= head || head < 1) continue;
+    const room = length - head - 1;
+    const word = Math.max(letters[0].lastIndexOf(" ", fork - 1) + 1, fork - Math.floor(room / 2));
+    const tails = shortNames(
+      letters.map((one) => one.slice(word).join("")),
+      room,
+    );
+    alike.forEach(
+      (at, turn) => (short[at] = `${letters[0].slice(0, head).join("")}…${tails[turn]}`),
+    );
+  }
+  return short;
+}
+
+const collator = new Intl.Collator("en", { numeric: true });
+
+/** The positions of labels, with their numbers in order: 1, 2, 10. Plain words stay as given. @param {string[]} labels */
+export function naturalOrder(labels) {
+  const positions = [...labels.keys()];
+  if (!labels.some((label) => /\d/.test(label))) return positions;
+  const values = labels.map((label) => Number(label.split(" = ").at(-1)?.replace("−", "-")));
+  const areNumbers = values.every(Number.isFinite);
+  return positions.sort((one, other) =>
+    areNumbers ? values[one] - values[other] : collator.compare(labels[one], labels[other]),
+  );
+}
 
 export const capitalized = (/** @type {string} */ text) => text[0].toUpperCase() + text.slice(1);
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from forest_core.analysis.metrics import Metric, metric_name, score_of_loss
 from forest_core.analysis.out_of_bag import drawn
-from forest_core.analysis.staged import StagedScorer, add_all_trees
+from forest_core.analysis.staged import CELLS_PER_RUN, StagedScorer, add_all_trees
 from forest_core.arrays import Floats, Integers
 from forest_core.data.dataset import Dataset
 from forest_core.model import Model
@@ -33,9 +33,22 @@ class Scores:
     single_trees_on: Literal["test", "oob"] | None
 
 
-def scores(model: Model, test: Dataset | None = None) -> Scores:
-    """Single trees are scored on the test rows or, without any, on the rows that they left out."""
-    data, rows = model.data, model.data.X
+def scores(model: Model, test: Dataset | None = None, sample: Integers | None = None) -> Scores:
+    """Single trees are scored on the test rows or, without any, on the rows that they left out.
+
+    `sample` gives the positions of the training rows to score, if not all of them.
+    """
+    data = model.data if sample is None else model.data.take(sample)
+    rows = data.X
+
+    def count_draws(trees: range) -> Integers:
+        if sample is None:
+            return drawn(model, trees)
+        # A few trees at a time, since each has a count for every row of the table.
+        step = CELLS_PER_RUN // model.data.n_rows + 1
+        runs = (trees[start : start + step] for start in range(0, len(trees), step))
+        return np.vstack([drawn(model, run).take(sample, axis=1) for run in runs])
+
     on: Literal["test", "oob"] = "oob"
     wanted = {"train": partial(StagedScorer, model, data.y)}
     if model.capabilities.has_out_of_bag:
@@ -45,8 +58,8 @@ def scores(model: Model, test: Dataset | None = None) -> Scores:
         wanted["test"] = partial(StagedScorer, model, test.y, first_row=data.n_rows)
     if model.combine != "sum" and on in wanted:
         wanted["alone"] = partial(wanted[on], alone=True)
-    count_draws = partial(drawn, model) if "oob" in wanted else None
-    sums = add_all_trees(model, rows, [make() for make in wanted.values()], count_draws)
+    scorers = [make() for make in wanted.values()]
+    sums = add_all_trees(model, rows, scorers, count_draws if "oob" in wanted else None)
     curves = {name: _curve(data, its_sums) for name, its_sums in zip(wanted, sums, strict=True)}
     return Scores(
         metric=metric_name(data),

@@ -9,13 +9,19 @@ from typing_extensions import TypedDict
 from forest_core.analysis.metrics import Metric, defined
 from forest_core.analysis.out_of_bag import why_no_bags
 from forest_core.analysis.scores import Curve, Scores, scores
+from forest_core.analysis.staged import CELLS_PER_RUN, SECONDS_PER_CELL
 from forestlab.api.base.costs import scoring_cost
 from forestlab.api.base.fields import Counts, Notes, NumbersOrNulls, about
+from forestlab.api.base.host import Cost
 from forestlab.api.base.link_settings import ResolvedSettings, SettingsQuery
 from forestlab.api.base.model_request import ModelRequest, resolve_request
 from forestlab.api.base.scoring import FEWEST_ROWS, RowsUsed, Score, Unscored, cautions
+from forestlab.api.datasets import listed_rows
 
 router = APIRouter(tags=["Accuracy"])
+
+QUICK_ROWS = 5000
+TooFewRows = Annotated[bool, about("If so, no score here says how good the model is.", False)]
 
 
 class ScoreCurve(TypedDict):
@@ -41,9 +47,22 @@ class ScoresReply(TypedDict):
     oob_unscored: Unscored | None
     curve: ScoreCurve
     single_trees: Annotated[SingleTrees | None, about("Null in gradient boosting.")]
-    too_few_rows: Annotated[bool, about("If so, no score here says how good the model is.", False)]
+    too_few_rows: TooFewRows
     notes: Notes
     settings: ResolvedSettings
+
+
+class FinalScores(TypedDict):
+    """The last scores of /scores."""
+
+    metric: Metric
+    train: Score
+    test: Score
+    oob: Score
+    sampled: Annotated[
+        bool, about(f"Whether they are estimates, from {QUICK_ROWS:,} rows of each kind.", False)
+    ]
+    too_few_rows: TooFewRows
 
 
 @router.get("/scores", response_model=ScoresReply)
@@ -74,10 +93,36 @@ def _describe(asked: ModelRequest) -> ScoresReply:
             oob_rows=oob and oob.n_rows,
         ),
         single_trees=_single_trees(found),
-        too_few_rows=max(data.n_rows, test.n_rows if test else 0) < FEWEST_ROWS,
+        too_few_rows=_most_rows(asked) < FEWEST_ROWS,
         notes=notes,
         settings=asked.resolved_settings,
     )
+
+
+def final_scores(asked: ModelRequest) -> FinalScores:
+    """Quick enough to follow a slider, however large the table."""
+    test = asked.test and asked.test.take(listed_rows(asked.test, QUICK_ROWS))
+    is_long = asked.data.n_rows > QUICK_ROWS
+    found = scores(asked.model(), test, listed_rows(asked.data, QUICK_ROWS) if is_long else None)
+    return FinalScores(
+        metric=found.metric,
+        train=_last(found.train),
+        test=_last(found.test),
+        oob=_last(found.oob),
+        sampled=_most_rows(asked) > QUICK_ROWS,
+        too_few_rows=_most_rows(asked) < FEWEST_ROWS,
+    )
+
+
+def final_scores_cost(asked: ModelRequest) -> Cost:
+    """Each tree's whole bootstrap is drawn again, to find the rows that it left out."""
+    n_draws = asked.data.n_rows * asked.settings.n_trees * asked.capabilities.has_out_of_bag
+    drawing = Cost(SECONDS_PER_CELL * n_draws, 8 * min(n_draws, CELLS_PER_RUN))
+    return scoring_cost(asked, min(asked.n_all_rows, 2 * QUICK_ROWS)) + drawing
+
+
+def _most_rows(asked: ModelRequest) -> int:
+    return max(asked.data.n_rows, asked.test.n_rows if asked.test else 0)
 
 
 def _last(curve: Curve | None) -> float | None:

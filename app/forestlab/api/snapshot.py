@@ -33,13 +33,14 @@ from forestlab.api.base.packing import (
 from forestlab.api.base.queries import MapQuery
 from forestlab.api.datasets import DatasetReply, describe_dataset, rows_cost
 from forestlab.api.predictions import Decision, describe_decision
+from forestlab.api.scores import FinalScores, final_scores, final_scores_cost
 from forestlab.api.trees import SHOWN_NODES, TreeInfo, describe_tree
 
 router = APIRouter(tags=["Page"])
 
 THUMBNAIL_RESOLUTION = 40
 Part = Literal[
-    "dataset", "map", "tree_map", "disagreement", "thumbnails", "verdict", "tree", "path"
+    "dataset", "map", "tree_map", "disagreement", "thumbnails", "verdict", "tree", "path", "scores"
 ]
 MAPS_PER_PART = {"map": 1, "tree_map": 1, "disagreement": 2, "thumbnails": 1}
 
@@ -79,6 +80,7 @@ class Snapshot(TypedDict):
     point: Point
     x_feature: int
     y_feature: int | None
+    spread: bool
     method: str
     imported: bool
     capabilities: Capabilities
@@ -94,6 +96,7 @@ class Snapshot(TypedDict):
     verdict: PointPrediction | None
     tree: TreeInfo | None
     path: ShownPath | None
+    scores: FinalScores | None
 
 
 @router.get("/frame", response_model=Snapshot)
@@ -111,6 +114,8 @@ def _cost(asked: ModelRequest, grid: Grid, parts: list[Part]) -> Cost:
         total += Cost(rows_cost(asked.data).seconds)
     if "tree" in parts or "path" in parts:
         total += array_cost(asked.data.n_rows * (2 + asked.data.n_classes))
+    if "scores" in parts:
+        total += final_scores_cost(asked)
     return total
 
 
@@ -121,6 +126,7 @@ def _build(asked: ModelRequest, grid: Grid, query: SnapshotQuery) -> Snapshot:
         point=decode_row(asked.data.features, row),
         x_feature=axes["x_feature"],
         y_feature=axes["y_feature"],
+        spread=query.spread,
         method=asked.settings.method,
         imported=asked.source.imported is not None,
         capabilities=asked.capabilities,
@@ -136,6 +142,7 @@ def _build(asked: ModelRequest, grid: Grid, query: SnapshotQuery) -> Snapshot:
         verdict=None,
         tree=None,
         path=None,
+        scores=None,
     )
     if not asked.data.n_rows:
         return snapshot
@@ -154,6 +161,8 @@ def _build(asked: ModelRequest, grid: Grid, query: SnapshotQuery) -> Snapshot:
         snapshot["thumbnails"] = pack_thumbnails(model, small, query.first, query.count)
     if "verdict" in parts:
         snapshot["verdict"] = _describe_prediction(model, row)
+    if "scores" in parts:
+        snapshot["scores"] = final_scores(asked)
     # A tree with no more nodes than those levels could hold is listed whole.
     is_whole = tree.n_nodes <= SHOWN_NODES and tree.n_nodes.bit_length() <= query.levels
     if "tree" in parts:

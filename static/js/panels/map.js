@@ -48,7 +48,7 @@ export function mount(root, lab) {
   show(single.element, false);
   fill(
     root,
-    h("div", { class: "bar" }, heading, offered(lab, "map", modes.element)),
+    h("div", { class: "bar map-head" }, heading, offered(lab, "map", modes.element)),
     note,
     toolbar,
     h("div", { class: "maps" }, model.element, single.element),

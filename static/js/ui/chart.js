@@ -8,12 +8,14 @@ export { escapeLabel } from "./plot.js";
 /**
  * A titled Plotly chart with its summary, table and downloads. Its room is kept from the start.
  * @param {string} title
- * @param {number | string} [height] of the plot: pixels at the usual text size, or any CSS length
+ * @param {number | string} [height] of the plot: pixels at the usual text size, or any CSS length.
+ *   Without one, the plot takes what is left of the height that CSS gives to the whole figure.
  */
-export function createChart(title, height = 280) {
+export function createChart(title, height) {
   const area = h("div", {
     class: "plot",
-    style: `height:${typeof height === "number" ? `${height / 16}rem` : height}`,
+    style:
+      height && `flex:none;height:${typeof height === "number" ? `${height / 16}rem` : height}`,
     role: "img",
     "aria-label": title,
   });
@@ -31,7 +33,7 @@ export function createChart(title, height = 280) {
   onThemeChange(render);
 
   return {
-    element: h("figure", {}, h("h3", {}, title), area, footer.element),
+    element: h("figure", { class: "chart" }, h("h3", {}, title), area, footer.element),
     area,
     on: plot.on,
     /** `spec` is called again when the theme changes, so look colours up inside it. */

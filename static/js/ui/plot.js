@@ -2,7 +2,7 @@
 import { track } from "../core/activity.js";
 import { h, pageData } from "./dom.js";
 import { loadFailure } from "./problem.js";
-import { theme } from "./theme.js";
+import { textZoom, theme } from "./theme.js";
 
 const CONFIG = {
   displayModeBar: false,
@@ -29,11 +29,11 @@ const loadPlotly = () =>
 export const escapeLabel = (text) =>
   text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
-/** `layout` over the theme's defaults, which reach every axis. @param {Record<string, any>} [layout] */
+/** `layout` over the theme's defaults, which reach every axis. Margins grow with the text. @param {Record<string, any>} [layout] */
 function themedLayout(layout) {
   const { ink, muted, line, panel, font, accent } = theme();
-  // Charts follow the page's text on a large screen, as far as their fixed margins allow.
-  const size = parseFloat(getComputedStyle(document.documentElement).fontSize) > 16 ? 14 : 12;
+  const zoom = textZoom();
+  const size = 12 * zoom;
   const axis = {
     gridcolor: line,
     linecolor: line,
@@ -41,8 +41,8 @@ function themedLayout(layout) {
     zeroline: false,
     fixedrange: true,
     automargin: true,
-    tickfont: { size: size - 1, color: muted },
-    title: { font: { size }, standoff: 8 },
+    tickfont: { size: 11 * zoom, color: muted },
+    title: { font: { size }, standoff: 8 * zoom },
   };
   const defaults = {
     font: { family: font, size, color: ink },
@@ -51,13 +51,14 @@ function themedLayout(layout) {
     colorway: [accent],
     // Otherwise Plotly takes every swipe, and the page cannot scroll.
     dragmode: false,
-    margin: { l: 48, r: 12, t: 12, b: 40 },
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
     hoverlabel: { bgcolor: panel, bordercolor: line, font: { family: font, color: ink } },
     xaxis: axis,
     yaxis: axis,
   };
-  return { template: { layout: defaults }, ...layout };
+  const sides = Object.entries({ l: 48, r: 12, t: 12, b: 40, ...layout?.margin });
+  const margin = Object.fromEntries(sides.map(([side, room]) => [side, Number(room) * zoom]));
+  return { template: { layout: defaults }, ...layout, margin };
 }
 
 /**

@@ -80,6 +80,10 @@ export function theme() {
   return found;
 }
 
+/** How much larger than usual the page's text is. Sizes in pixels are multiplied by it. */
+export const textZoom = () =>
+  (parseFloat(getComputedStyle(document.documentElement).fontSize) || 16) / 16;
+
 /** @param {string} hex */
 function fromHex(hex) {
   return /** @type {Rgb} */ ([0, 2, 4].map((at) => parseInt(hex.slice(at, at + 2), 16)));

@@ -26,6 +26,9 @@ class MapQuery(PointQuery):
     x_feature: int | None = Field(None, ge=0, description="The feature along the x axis, from 0.")
     y_feature: int | None = Field(None, ge=0, description="The feature along the y axis, from 0.")
     resolution: int = Field(200, ge=2, le=MOST_RESOLUTION, description="Cells along each axis.")
+    spread: bool = Field(
+        False, description="Space the cells of a skewed feature on its `spread_scale`."
+    )
 
 
 def refuse_nan_text(

@@ -14,6 +14,7 @@ BENCHMARKS = (
     "importance",
     "imported",
     "upload",
+    "data_frames",
     "browser",
     "load",
     "fairness",

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -23,8 +24,9 @@ def factorize(column: Any) -> tuple[list[Any], Integers]:
         codes, distinct = column.factorize(use_na_sentinel=False)
         return list(distinct), codes
     values = column.tolist() if isinstance(column, np.ndarray) else list(column)
-    positions = {value: at for at, value in enumerate(dict.fromkeys(values))}
-    return list(positions), np.fromiter(map(positions.__getitem__, values), np.int64, len(values))
+    positions: dict[Any, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(positions.__getitem__, values), np.int64, len(values))
+    return list(positions), codes
 
 
 def spelling_key(text: str) -> str:
@@ -42,13 +44,13 @@ def merge_spellings(texts: Sequence[str], counts: Sequence[int]) -> dict[str, st
     Codes such as Co and CO may differ on purpose, so they are merged only if one is rare.
     """
     spellings = defaultdict(list)
-    for count, text in sorted(zip(counts, texts, strict=True), reverse=True):
-        spellings[spelling_key(text)].append((text, count))
+    for n_rows, text in sorted(zip(counts, texts, strict=True), reverse=True):
+        spellings[spelling_key(text)].append((text, n_rows))
     return {
         text: usual
         for key, ((usual, most), *others) in spellings.items()
-        for text, count in others
-        if 10 * count <= most
+        for text, n_rows in others
+        if 10 * n_rows <= most
         or ((len(key) > 2 or key == "no") and not re.search("[a-z][A-Z]", text))
         or unicodedata.normalize("NFKC", text) == unicodedata.normalize("NFKC", usual)
     }

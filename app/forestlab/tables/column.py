@@ -40,12 +40,13 @@ class Column:
 
     @cached_property
     def present(self) -> Floats:
-        return self.values[~np.isnan(self.values)]
+        gaps = np.isnan(self.values)
+        return self.values[~gaps] if gaps.any() else self.values
 
     @cached_property
     def n_distinct(self) -> int:
         return len(np.unique(self.present))
 
-    @property
+    @cached_property
     def is_whole(self) -> bool:
         return self.kind == "number" and not (self.present % 1).any()

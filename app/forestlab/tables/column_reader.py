@@ -43,9 +43,11 @@ class ColumnReader:
         """`only_numbers` is for class codes, among which a word is a slip and not a class."""
         texts, codes = factorize(self.grid.cells[self.rows, position])
         counts, missing = np.bincount(codes), self._missing_words(texts, codes)
-        kept = np.array([text not in missing for text in texts], np.bool_)
+        kept = ~np.fromiter(map(missing.__contains__, texts), np.bool_)
         column, numbers = Column(name, position), np.full(len(texts), np.nan)
-        numbers[kept] = self._read_numbers(column, list(compress(texts, kept)), counts[kept], kind)
+        numbers[kept] = self._read_numbers(
+            column, list(compress(texts, kept.tolist())), counts[kept], kind
+        )
         has_number = ~np.isnan(numbers)
         strays = [
             at for at in np.flatnonzero(kept & ~has_number) if texts[at].lower() not in NO_NUMBER
@@ -65,12 +67,11 @@ class ColumnReader:
                 + ("read as missing." if is_numeric else "so it is read as categories.")
             )
         kept &= has_number | (not is_numeric)
-        values = numbers.copy()
+        column.numbers = column.values = numbers[codes]
         if only_numbers or not is_numeric:
-            values[kept] = read_categories(
-                column, list(compress(texts, kept)), counts[kept], numbers[kept]
-            )
-        column.numbers, column.values = numbers[codes], values[codes]
+            names = list(compress(texts, kept.tolist()))
+            numbers[kept] = read_categories(column, names, counts[kept], numbers[kept])
+            column.values = numbers[codes]
         blanks = np.setdiff1d(np.flatnonzero(~kept), strays).tolist()
         column.missing_words.update({texts[at]: int(counts[at]) for at in blanks})
         return column

@@ -64,9 +64,10 @@ class Body:
         *earlier, step = np.diff(self.grid.row_numbers[self.rows[max(0, start - 3) : start + 1]])
         stands_apart = row > start or step > max(earlier)
         at, *later = [at for at, cell in enumerate(cells) if cell]
-        earlier_rows, worded = self.rows[above], {at} | self.word_columns.intersection(later)
-        known = [each for each in worded if cells[each] in self.grid.cells[earlier_rows, each]]
-        label = "" if at in known or re.fullmatch(r"[\d\s.,+-]+", cells[at]) else cells[at][:200]
+        is_word = not re.fullmatch(r"[\d\s.,+-]+", cells[at])
+        worded = self.word_columns.intersection(later) | ({at} if is_word else set())
+        known = [each for each in worded if cells[each] in self.grid.cells[self.rows[above], each]]
+        label = cells[at][:200] if is_word and at not in known else ""
         other_words = [cells[other] for other in self.word_columns - {at}]
         has_numbers = any(not np.isnan(column.numbers[row]) for column in self.columns)
         is_alone = not later and (self.usual_fill > 2 or self.grid.lengths[self.rows[row]] == 1)

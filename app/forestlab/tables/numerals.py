@@ -76,7 +76,8 @@ def read_numbers(
     """A correctly rounded number, or NaN, for each text."""
     if re.fullmatch(r"[-+0-9.eE]*" if decimal == "point" else r"[-+0-9,eE]*", "".join(texts)):
         with suppress(ValueError):
-            return _finite([float(text.replace(",", ".")) for text in texts])
+            plain = texts if decimal == "point" else [text.replace(",", ".") for text in texts]
+            return _finite(list(map(float, plain)))
     amounts = [_read_amount(text, decimal) for text in texts]
     numbers = _finite([number for number, _ in amounts])
     if unit := _keep_one_unit(numbers, [unit for _, unit in amounts], counts, column.name):

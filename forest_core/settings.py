@@ -33,6 +33,7 @@ class Setting:
     scale: Literal["linear", "log"] = "linear"
     advanced: bool = False
     labels: Mapping[str, str] = field(default_factory=dict)  # method: label
+    also_called: tuple[str, ...] = ()  # in textbooks, R and scikit-learn
     control: bool = True
 
     @property
@@ -82,7 +83,8 @@ class Settings:
         1,
         "integer",
         label="Trees",
-        help="How many trees, or rounds of boosting. More never change the earlier ones.",
+        help="How many trees, or rounds of boosting. Adding more never changes the earlier ones.",
+        also_called=("B", "n_estimators"),
         minimum=1,
         maximum=100_000,
         scale="log",
@@ -91,7 +93,9 @@ class Settings:
         1,
         "integer",
         label="Candidate features",
-        help="How many features each node draws at random and may split on.",
+        help="A feature is a column of the data. For each question, a tree picks this many "
+        "features at random, and asks about the best one. Fewer make the trees more different.",
+        also_called=("m", "mtry", "max_features"),
         minimum=1,
         maximum=100_000,
     )
@@ -99,7 +103,9 @@ class Settings:
         0,
         "integer",
         label="Seed",
-        help="Fixes every random draw: the same seed always gives the same trees.",
+        help="Decides every random choice: the same seed always gives the same trees.",
+        also_called=("random_state",),
+        advanced=True,
         minimum=0,
         maximum=LARGEST_SEED,
     )
@@ -108,6 +114,7 @@ class Settings:
         "number",
         label="Learning rate",
         help="The share of each tree's correction that is applied.",
+        also_called=("shrinkage", "learning_rate"),
         minimum=0.001,
         maximum=1,
         step=0.001,
@@ -117,7 +124,8 @@ class Settings:
         None,
         "integer",
         label="Depth",
-        help="The most questions between the root and a leaf.",
+        help="The most questions that a tree may ask before it answers.",
+        also_called=("max_depth",),
         minimum=1,
         maximum=100_000,
         unlimited=True,
@@ -127,7 +135,10 @@ class Settings:
         1,
         "integer",
         label="Leaf size",
-        help="The fewest draws that a leaf may hold, counting repeats.",
+        help="A leaf is the end of a branch, where a tree answers. It must hold at least this "
+        "many training rows. A row that was drawn twice counts twice.",
+        also_called=("min_samples_leaf",),
+        advanced=True,
         minimum=1,
         maximum=1_000_000,
         slider_maximum=50,
@@ -136,7 +147,7 @@ class Settings:
         False,
         "boolean",
         label="Bootstrap",
-        help="Give each tree its own sample, drawn with replacement, instead of every row.",
+        help="Give each tree its own random sample of the rows, in which a row can repeat.",
         advanced=True,
     )
     voting: Literal["hard", "soft"] = _declare(
@@ -152,6 +163,7 @@ class Settings:
         "number",
         label="Rows per round",
         help="The share of rows, drawn without replacement, that each round is fitted to.",
+        also_called=("subsample",),
         minimum=0.05,
         maximum=1,
         step=0.05,
@@ -161,7 +173,7 @@ class Settings:
         "redraw",
         "choice",
         label="If no candidate helps",
-        help="Draw further features until one lowers impurity, or make a leaf at once.",
+        help="When no candidate feature improves a node: try other features, or make it a leaf.",
         choices={"redraw": "Draw another", "stop": "Stop"},
         advanced=True,
     )

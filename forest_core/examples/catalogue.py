@@ -11,6 +11,8 @@ _CATALOGUE = (
     Example(
         id="robot",
         title="Robot sensor",
+        question="A robot’s sensor gets an echo. From its strength and height, is there an "
+        "obstacle?",
         description="Twelve synthetic sensor returns: is there an obstacle? Small enough to check "
         "by hand.",
         load=fixed.robot,
@@ -26,6 +28,7 @@ _CATALOGUE = (
     Example(
         id="xor",
         title="XOR",
+        question="Is a new point A or B? Neither x1 nor x2 can tell alone, but together they can.",
         description="Class B where x1 and x2 have the same sign. Noise is the share of labels "
         "flipped.",
         load=generated.XOR,
@@ -36,6 +39,7 @@ _CATALOGUE = (
     Example(
         id="four-rows",
         title="Four rows",
+        question="Is a new value of x an A or a B? A tree must choose where to cut.",
         description="One feature and four rows: the smallest case in which to work out a split.",
         load=fixed.four_rows,
         point=(4.5,),
@@ -45,6 +49,7 @@ _CATALOGUE = (
     Example(
         id="moons",
         title="Moons",
+        question="Which of two moons does a new point belong to?",
         description="Two interlocking arcs. Noise scatters the points around them.",
         load=generated.MOONS,
         point=(0, 0.25),
@@ -53,6 +58,7 @@ _CATALOGUE = (
     Example(
         id="spiral",
         title="Spiral",
+        question="Which arm of the spiral is a new point on? Only deep trees can tell.",
         description="Two arms that only deep trees can follow. Noise blurs them.",
         load=generated.SPIRAL,
         point=(1, 1),
@@ -60,6 +66,7 @@ _CATALOGUE = (
     Example(
         id="diagonal",
         title="Diagonal",
+        question="Which side of a slanted line is a new point on? Trees can only draw steps.",
         description="A slanted line, which trees can only follow in steps. Noise is the share of "
         "labels flipped.",
         load=generated.DIAGONAL,
@@ -70,6 +77,7 @@ _CATALOGUE = (
     Example(
         id="blobs",
         title="Three blobs",
+        question="Which of three clouds does a new point belong to, from six features?",
         description="Three classes in six features. Noise widens each cloud.",
         load=generated.BLOBS,
         point=(0,) * 6,
@@ -77,6 +85,7 @@ _CATALOGUE = (
     Example(
         id="signal-noise",
         title="Signal and noise",
+        question="Is a new row A or B? Three features hold the answer, and five are only noise.",
         description="Three features decide the class and five are random. Noise is the share of "
         "labels flipped.",
         load=generated.SIGNAL_NOISE,
@@ -85,6 +94,7 @@ _CATALOGUE = (
     Example(
         id="rare-class",
         title="Rare class",
+        question="Is a new point one of the rare ones? Only about 8 in 100 are.",
         description="About 8% of rows are rare, so never saying so already scores 92%. Noise adds "
         "overlap.",
         load=generated.RARE_CLASS,
@@ -93,6 +103,8 @@ _CATALOGUE = (
     Example(
         id="robot-runs",
         title="Robot runs",
+        question="Is there an obstacle? The robot measured each scene ten times, so rows nearly "
+        "repeat.",
         description="Synthetic runs of ten near-identical frames per scene. Noise is the share of "
         "scenes whose label is flipped.",
         load=generated.ROBOT_RUNS,
@@ -102,6 +114,7 @@ _CATALOGUE = (
     Example(
         id="sine",
         title="Noisy sine",
+        question="How high is a wave at x1? The model sees only noisy measurements of it.",
         description="A number to predict from one feature. Beyond the data, trees can only stay "
         "flat.",
         load=generated.SINE,
@@ -111,6 +124,7 @@ _CATALOGUE = (
     Example(
         id="hills",
         title="Hills",
+        question="How high is the ground at a new place? The model sees only noisy measurements.",
         description="A number that rises and falls over two features, with noise added.",
         load=generated.HILLS,
         point=(1, 0.5),
@@ -118,6 +132,7 @@ _CATALOGUE = (
     Example(
         id="linear",
         title="Linear target",
+        question="What is y for a new row? It is a weighted sum of four features, plus noise.",
         description="3·x1 + 2·x2 − x3 + 0.5·x4, with noise added.",
         load=generated.LINEAR,
         point=(1, 1, 0, 0),
@@ -125,6 +140,7 @@ _CATALOGUE = (
     Example(
         id="outliers",
         title="Wild targets",
+        question="What is y for a new row, when some training values are far from the truth?",
         description="A linear target, with errors of deviation 20 added to some rows; noise is "
         "their share. Boosting chases them.",
         load=generated.OUTLIERS,
@@ -135,6 +151,7 @@ _CATALOGUE = (
     Example(
         id="penguins",
         title="Palmer penguins",
+        question="Which species is this penguin, from its measurements, island and sex?",
         description="Three species from their measurements, island and sex, with a few values "
         "missing.",
         load=partial(fixed.from_file, "penguins.csv"),
@@ -145,6 +162,7 @@ _CATALOGUE = (
     Example(
         id="breast-cancer",
         title="Breast cancer",
+        question="Is this tumour benign or malignant, from 30 measurements of its cells?",
         description="Thirty strongly correlated measurements of cell nuclei, from benign and "
         "malignant samples.",
         load=partial(fixed.from_file, "breast_cancer.csv"),
@@ -155,6 +173,7 @@ _CATALOGUE = (
     Example(
         id="blank",
         title="Blank sheet",
+        question="Which class is a new point? You draw the examples that the model learns from.",
         description="No rows until you draw some.",
         load=fixed.blank,
         point=(5, 5),

@@ -61,6 +61,7 @@ class Example:
     title: str
     description: str
     load: Callable[[], tuple[Dataset, Dataset | None]]
+    question: str | None = None  # the task, for a reader who has just arrived
     credit: str | None = None
     method: str = "forest"
     defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)

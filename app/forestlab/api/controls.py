@@ -26,6 +26,7 @@ class Setting(TypedDict):
     label: str
     labels: Annotated[dict[str, str], about("By method, where one has its own word for it.")]
     help: str
+    also_called: Annotated[list[str], about("Its names in textbooks, R and scikit-learn.")]
     group: Literal["data", "model"]
     methods: Annotated[list[str], about("Those that it applies to.")]
     choices: list[SettingChoice]
@@ -53,6 +54,7 @@ def control_table() -> list[Setting]:
             label=setting.label,
             labels=dict(setting.labels),
             help=setting.help,
+            also_called=list(setting.also_called),
             group="data" if name in DATA_SETTINGS else "model",
             methods=list(METHODS if name in DATA_SETTINGS else setting.methods),
             choices=[{"value": value, "label": text} for value, text in setting.choices.items()],

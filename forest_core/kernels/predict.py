@@ -39,8 +39,10 @@ def category_goes_left(splits: Splits, node: Any, category: int) -> bool:
 
 @inline
 def next_node(splits: Splits, node: int, value: float) -> int:
+    """The left child is the next node. The shift turns the further distance to the right child
+    into 0 without an `if`, which the processor could not predict."""
     left = goes_left(splits, node, splits.threshold[node], value)
-    return node + (1 if left else int(np.int64(splits.right[node])))
+    return node + 1 + (int(np.int64(splits.right[node]) - 1) >> (32 * left))
 
 
 @inline

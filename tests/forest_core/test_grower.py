@@ -136,6 +136,10 @@ def test_an_exception_from_the_progress_callback_stops_training():
         if fraction > 0:
             raise KeyError("stop")
 
-    with forest_core.running(on_progress=stop_early), pytest.raises(KeyError, match="stop"):
+    with (
+        forest_core.running(threads=1, on_progress=stop_early),
+        pytest.raises(KeyError, match="stop"),
+    ):
         forest_core.train(X, X[:, 0] > 0, n_trees=5000)
-    assert 0 < max(seen) < 0.5
+    assert [fraction > 0 for fraction in seen].count(True) == 1
+    assert seen[-1] < 0.5

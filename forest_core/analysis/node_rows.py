@@ -36,6 +36,16 @@ class Division:
     allowed: bool  # whether both sides have enough draws for a leaf
 
 
+def tree_sample(model: Model, tree: int) -> Sample:
+    """Each training row's target, draws and weight for a tree (from 1).
+
+    A model that does not record its draws is taken to have drawn every row once.
+    """
+    fitted, counts = fitted_to(model, tree), model.tree(tree).draw_counts
+    draws = np.ones(model.data.n_rows, np.int32) if counts is None else counts.astype(np.int32)
+    return Sample(fitted.targets, draws, fitted.weights * draws, fitted.n_classes)
+
+
 class NodeRows:
     """The drawn rows that reach a node, with what its tree was fitted to."""
 
@@ -43,10 +53,8 @@ class NodeRows:
         self.model, self.tree = model, model.tree(tree)
         self.tree.check_node(node)
         (self.node,) = self.tree.nodes([node])
-        fitted, counts = fitted_to(model, tree), self.tree.draw_counts
-        draws = np.ones(model.data.n_rows, np.int32) if counts is None else counts.astype(np.int32)
-        self.sample = Sample(fitted.targets, draws, fitted.weights * draws, fitted.n_classes)
-        leaves = model.leaves(model.data.X, range(tree - 1, tree))[0] - np.int64(self.tree.root)
+        self.sample = tree_sample(model, tree)
+        leaves, draws = self.tree.leaves(model.data.X), self.sample.draws
         reached = (leaves >= node) & (leaves < self.tree.outline[2, node]) & (draws > 0)
         self.rows = np.flatnonzero(reached).astype(np.uint32)
         self.goes_left: Flags = leaves[self.rows] < (self.node.right or 0)

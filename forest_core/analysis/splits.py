@@ -13,7 +13,7 @@ from forest_core.kernels.split import CLASS_ORDERS
 from forest_core.kernels.workspace import new_workspace
 from forest_core.model import Model
 from forest_core.threads import in_parts
-from forest_core.trees.rules import list_text, threshold_text
+from forest_core.trees.rules import Boundary, boundary, list_text
 
 
 @dataclass
@@ -206,10 +206,10 @@ def _rule(
         return f"{name} is {list_text(names) or 'none of these'}"
     if cuts.missing_left is not None and cuts.n_cuts and threshold >= cuts.thresholds[-1]:
         return f"{name} is not missing"
-    limit = f"{threshold:.8g}"
-    if not (as_typed and float(limit) == threshold):
-        limit = threshold_text(threshold, rows.distinct_values(cuts.feature))
-    return f"{name} ≤ {limit}{' or missing' * missing_left}"
+    limit = Boundary(f"{threshold:.8g}", is_strict=False)
+    if not (as_typed and float(limit.number) == threshold):
+        limit = boundary(threshold, rows.distinct_values(cuts.feature))
+    return f"{name} {limit.test}{' or missing' * missing_left}"
 
 
 def _winner(rows: NodeRows, features: list[FeatureCuts]) -> Cut | None:

@@ -11,7 +11,7 @@ from forest_core.data.encoding import decode_row
 from forest_core.kernels.outline import list_ancestors
 from forest_core.trees.arrays import tidy_counts
 from forest_core.trees.ensemble import Ensemble
-from forest_core.trees.rules import comparison_text
+from forest_core.trees.rules import boundary, comparison_text
 from forest_core.trees.sampling import drawn_candidates
 
 Side = Literal["left", "right"]
@@ -19,7 +19,11 @@ Side = Literal["left", "right"]
 
 @dataclass(slots=True)
 class Step:
-    """One question. `text` is true as written, however its numbers are rounded."""
+    """One question. `text` is true as written, however its numbers are rounded.
+
+    `test` is the comparison that a number met, as in "≤ 6.5". It has more digits than the node's
+    own only where the number is so near the threshold that it needs them.
+    """
 
     node: int
     candidates: list[int] | None
@@ -28,6 +32,7 @@ class Step:
     value: float | str | None
     branch: Side
     text: str
+    test: str | None
 
 
 @dataclass(slots=True)
@@ -89,12 +94,14 @@ def _steps(
     ):
         name, value = data.features[feature].name, values[feature]
         threshold = threshold if math.isfinite(threshold) else None
+        test = None
         if isinstance(value, float) and threshold is not None:
-            text = comparison_text(name, value, threshold, data.distinct_values[feature])
+            limit = boundary(threshold, data.distinct_values[feature], value)
+            text, test = comparison_text(name, value, limit), limit.test
         elif isinstance(value, str):
             text = f"{name} is {value}"
         else:
             text = f"{name} is {'missing' if value is None else 'not missing'}"
         branch: Side = "left" if left else "right"
-        steps.append(Step(node, candidates, feature, threshold, value, branch, text))
+        steps.append(Step(node, candidates, feature, threshold, value, branch, text, test))
     return steps

@@ -2,15 +2,38 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from forest_core.arrays import Floats
 
-FEWEST_DIGITS = 3
+FEWEST_DIGITS = 4
+# A threshold that can be written in this many digits is never rounded.
+EXACT_DIGITS = 7
+# The spacing of 32-bit floats, in which other libraries' trees compare.
+SINGLE_PRECISION = 2.0**-23
 MOST_NAMES = 6
 
 
+class Boundary(NamedTuple):
+    """A threshold as it is shown. It is strict if a value equal to it goes right."""
+
+    number: str
+    is_strict: bool
+
+    @property
+    def test(self) -> str:
+        return f"{'<' if self.is_strict else '≤'} {with_minus(self.number)}"
+
+    def admits(self, value: float) -> bool:
+        return value < float(self.number) if self.is_strict else value <= float(self.number)
+
+
+def with_minus(number: str) -> str:
+    return number.replace("-", "\N{MINUS SIGN}")
+
+
 def rounded(number: float, still_true: Callable[[float], bool]) -> str:
-    """The shortest form, of three digits or more, for which `still_true` holds."""
+    """The shortest form, of four digits or more, for which `still_true` holds."""
     whole_digits = len(f"{abs(number):.0f}") if abs(number) < 1e9 else 0
     for digits in range(max(FEWEST_DIGITS, whole_digits), 18):
         text = f"{number:.{digits}g}"
@@ -19,23 +42,38 @@ def rounded(number: float, still_true: Callable[[float], bool]) -> str:
     return text
 
 
-def threshold_text(threshold: float, values: Floats, query: float | None = None) -> str:
-    """A rounding that sends each of the sorted training `values`, and `query`, the same way."""
+def boundary(threshold: float, values: Floats, query: float | None = None) -> Boundary:
+    """A rounding that sends each of the sorted training `values`, and `query`, the same way.
+
+    The midpoint of 0.3 and 0.4 can fall one bit short of 0.35. If 0.35 is a value too, it goes
+    right, and the short way to say so is "< 0.35".
+    """
     above = int(values.searchsorted(threshold, "right"))
     low = float(values[above - 1]) if above else -math.inf
     high = float(values[above]) if above < len(values) else math.inf
     if query is not None:
         low, high = (max(low, query), high) if query <= threshold else (low, min(high, query))
-    return rounded(threshold, lambda shown: low <= shown < high)
-
-
-def comparison_text(name: str, value: float, threshold: float, values: Floats) -> str:
-    limit, left = threshold_text(threshold, values, value), value <= threshold
+    exact = float(f"{threshold:.{EXACT_DIGITS}g}")
+    is_short = math.isclose(exact, threshold, rel_tol=1e-14)
 
     def is_faithful(shown: float) -> bool:
-        return (shown <= float(limit)) == left and abs(shown - value) <= 5e-5 * abs(value)
+        if is_short and shown != exact and low <= exact <= high:
+            return False
+        is_just_above = shown == high and math.isclose(shown, threshold, rel_tol=SINGLE_PRECISION)
+        return low <= shown < high or is_just_above
 
-    return f"{name} = {rounded(value, is_faithful)} {'≤' if left else '>'} {limit}"
+    number = rounded(threshold, is_faithful)
+    return Boundary(number, float(number) == high)
+
+
+def comparison_text(name: str, value: float, limit: Boundary) -> str:
+    left = limit.admits(value)
+
+    def is_faithful(shown: float) -> bool:
+        return limit.admits(shown) == left and abs(shown - value) <= 5e-5 * abs(value)
+
+    answer = limit.test if left else f"{'≥' if limit.is_strict else '>'} {with_minus(limit.number)}"
+    return f"{name} = {with_minus(rounded(value, is_faithful))} {answer}"
 
 
 def list_text(names: Sequence[str]) -> str:

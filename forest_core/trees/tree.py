@@ -15,7 +15,7 @@ from forest_core.kernels.layout import LEAF, STOP_REASONS
 from forest_core.trees.arrays import tidy_counts
 from forest_core.trees.ensemble import Ensemble
 from forest_core.trees.paths import Side, Step, trace
-from forest_core.trees.rules import list_text, threshold_text
+from forest_core.trees.rules import boundary, list_text
 from forest_core.trees.sampling import drawn_candidates, drawn_rows
 
 StopReason = Literal["pure", "max_depth", "too_small", "no_gain", "unknown"]
@@ -98,11 +98,29 @@ class Tree:
             levels = min(levels, int(np.bincount(depths).cumsum().searchsorted(most, "right")))
         return root + np.flatnonzero(depths < levels)
 
+    @cached_property
+    def draws(self) -> Integers:
+        """How many draws each node holds."""
+        return self.model.trees.nodes.draws[self.root : self.root + self.n_nodes].astype(np.int64)
+
+    def largest(self, most: int, splits_only: bool = False) -> Integers:
+        """The nodes with the most draws, largest first. A parent comes before its children."""
+        order = np.argsort(-self.draws, kind="stable")
+        return (order[self.outline[2, order] > order + 1] if splits_only else order)[:most]
+
+    def draws_before(self) -> Integers:
+        """For each node, the draws in all the leaves to its left."""
+        in_leaves = self.draws * (self.outline[2] == np.arange(self.n_nodes) + 1)
+        return np.asarray(in_leaves.cumsum() - in_leaves)
+
+    def leaves(self, rows: Floats) -> Integers:
+        """The leaf that each encoded row reaches."""
+        reached = self.model.leaves(rows, range(self.number - 1, self.number))[0]
+        return np.asarray(reached - np.int64(self.root))
+
     def leaf(self, row: Floats) -> int:
         """The leaf that an encoded row reaches."""
-        return (
-            int(self.model.leaves(row[None], range(self.number - 1, self.number))[0, 0]) - self.root
-        )
+        return int(self.leaves(row[None])[0])
 
     def path(self, point: Any) -> list[Step]:
         """The questions that the tree asks of a point, and their answers."""
@@ -154,8 +172,8 @@ class Tree:
             node.test = "is not missing"
         else:
             node.threshold = threshold
-            limit = threshold_text(threshold, data.distinct_values[position])
-            node.test = f"≤ {' or '.join([limit, *or_missing])}"
+            limit = boundary(threshold, data.distinct_values[position])
+            node.test = " or ".join([limit.test, *or_missing])
         node.rule = f"{feature.name} {node.test}"
 
     def _class_counts(self, chosen: Integers) -> list[Any]:

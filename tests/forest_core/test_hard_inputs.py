@@ -1,5 +1,6 @@
 """Small inputs on which tree libraries have gone wrong."""
 
+import operator
 import re
 
 import numpy as np
@@ -8,6 +9,18 @@ import pytest
 
 import forest_core
 from forest_core import ForestError
+from forest_core.trees.rules import boundary, comparison_text
+
+COMPARISONS = {"≤": operator.le, "<": operator.lt, "≥": operator.ge, ">": operator.gt}
+
+
+def read(number):
+    return float(number.replace("−", "-"))
+
+
+def holds(value, test):
+    sign, limit = test.split()
+    return bool(COMPARISONS[sign](value, read(limit)))
 
 
 def one_tree(x, y, **settings):
@@ -31,7 +44,7 @@ def test_any_two_different_values_split_with_a_rule_that_is_true_as_shown(pair):
     model = one_tree(pair, [0, 1])
     root = model.tree(1).nodes()[0]
     assert pair[0] <= root.threshold < pair[1]
-    assert pair[0] <= float(root.rule.split("≤")[1]) < pair[1]
+    assert [holds(value, root.test) for value in pair] == [True, False]
     assert model.predict([[pair[0]], [pair[1]]]).tolist() == [0, 1]
     assert np.isfinite(model.vote_map(resolution=5).x).all()
 
@@ -43,8 +56,26 @@ def test_every_comparison_on_a_path_is_true_as_shown():
     thresholds = [node.threshold for node in tree.nodes() if node.threshold]
     for query in [*thresholds[:30], *np.nextafter(thresholds[:30], 9)]:
         for step in tree.path([query]):
-            value, sign, limit = re.fullmatch(r"x1 = (\S+) ([≤>]) (\S+)", step.text).groups()
-            assert (float(value) <= float(limit)) == (sign == "≤") == (step.branch == "left")
+            value, answer = re.fullmatch(r"x1 = (\S+) (.+)", step.text).groups()
+            assert holds(read(value), answer)
+            assert holds(query, step.test) == (answer == step.test) == (step.branch == "left")
+
+
+def test_a_short_threshold_is_the_same_at_the_node_and_on_every_path():
+    tree = one_tree([192, 193], [0, 1]).tree(1)
+    assert tree.nodes()[0].rule == "x1 ≤ 192.5"
+    assert [tree.path([query])[0].text for query in (192.3, 192.5, 192.7)] == [
+        "x1 = 192.3 ≤ 192.5",
+        "x1 = 192.5 ≤ 192.5",
+        "x1 = 192.7 > 192.5",
+    ]
+
+
+def test_a_threshold_one_bit_below_a_value_is_written_as_less_than_that_value():
+    values = np.array([-1.677, -1.676, -1.675])
+    limit = boundary(float(np.nextafter(-1.676, -2)), values)
+    assert limit.test == "< −1.676"
+    assert comparison_text("g", -1.676, limit) == "g = −1.676 ≥ −1.676"
 
 
 @pytest.mark.parametrize(("scale", "offset"), [(1e-9, 0), (1, 1e9), (1e-200, 0), (1e90, 0)])

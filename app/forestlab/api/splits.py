@@ -134,7 +134,9 @@ async def get_splits(
         found = explore_splits(asked.model(), tree, node, max_cuts)
         return _describe(found, query.every_row, asked.resolved_settings)
 
-    work = _cost(asked, n_features) + listing_cost(n_features * min(n_rows, max_cuts), "max_cuts")
+    work = replay_cost(asked, n_features) + listing_cost(
+        n_features * min(n_rows, max_cuts), "max_cuts"
+    )
     every_row = listing_cost(n_features * n_rows * query.every_row, "every_row")
     return await asked.answer(build, work + every_row)
 
@@ -162,11 +164,11 @@ async def get_trial(
             settings=asked.resolved_settings,
         )
 
-    return await asked.answer(build, _cost(asked, 1))
+    return await asked.answer(build, replay_cost(asked, 1))
 
 
-def _cost(asked: ModelRequest, n_features: int) -> Cost:
-    """Boosting has to replay the earlier trees to find what one was fitted to."""
+def replay_cost(asked: ModelRequest, n_features: int) -> Cost:
+    """Finding what a tree was fitted to, which in boosting takes the earlier trees, and scans."""
     n_rows = asked.data.n_rows
     n_replayed = n_rows * asked.capabilities.has_rounds
     arrays = array_cost(16 * n_rows + n_replayed * asked.data.n_classes)

@@ -87,7 +87,7 @@ def describe_tree(tree: Tree, root: int = 0, levels: int | None = None) -> TreeI
         nodes=tree.nodes(tree.subtree(root, levels, most and SHOWN_NODES)),
         bootstrap_ids=None if drawn is None else drawn[:most],
         oob_ids=None if left_out is None else left_out[:most],
-        n_draws=int(tree.model.trees.nodes.draws[tree.root]),
+        n_draws=int(tree.draws[0]),
         n_oob=None if left_out is None else len(left_out),
         draws=None if counts is None else counts[listed_rows(tree.model.data)],
     )

@@ -8,7 +8,7 @@ import {
   treesAdd,
 } from "../../core/wording.js";
 import { button, fill, h, setAttributes, show, svg, watcher } from "../../ui/dom.js";
-import { capitalized, clamp, number, ruleText } from "../../ui/format.js";
+import { capitalized, clamp, number } from "../../ui/format.js";
 import { createTable } from "../../ui/table.js";
 import { classGlyph } from "../../ui/theme.js";
 import { createTreeBox, pickBox } from "../shared.js";
@@ -60,7 +60,7 @@ function arithmetic(snapshot, { whole, left, right, gain, allowed, rule }) {
     `${number(side.weight)}/${number(whole.weight)} × ${number(side.impurity)}`;
   const problem = left.rows && right.rows ? "a side is under the leaf size" : "a side is empty";
   return [
-    h("h3", {}, `If it asks ${ruleText(rule)}`),
+    h("h3", {}, `If it asks ${rule}`),
     h(
       "div",
       { class: "cards" },
@@ -141,7 +141,7 @@ export const intro = (/** @type {Snapshot} */ snapshot) =>
 /** @param {Snapshot} snapshot @param {Splits} splits */
 function story(snapshot, { tree, node, winner, best, excluded, notes }) {
   const cut = (/** @type {Cut} */ { rule, gain }) => [
-    h("b", {}, ruleText(rule)),
+    h("b", {}, rule),
     `, with a gain of ${number(gain)}`,
   ];
   const isAlone = isSingleTree(snapshot) && !drawsCandidates(snapshot);

@@ -1,21 +1,52 @@
-// The picked tree as a diagram that folds, pans and takes the keyboard.
-import { subscribeBranches, knownNodes, splitsAbove } from "../../core/nodes.js";
+// The picked tree as a diagram that fills its room. Picking a node moves it to that part of the tree.
+import { track } from "../../core/activity.js";
+import { knownNodes, subscribeBranches } from "../../core/nodes.js";
 import { voteLabel } from "../../core/wording.js";
-import { fill, h, setAttributes, watcher } from "../../ui/dom.js";
+import { button, fill, h, loadStyle, setAttributes, show, watcher } from "../../ui/dom.js";
 import { drawingImage, figureFooter } from "../../ui/figure.js";
-import { clamp, count, ruleText } from "../../ui/format.js";
+import { count } from "../../ui/format.js";
 import { theme } from "../../ui/theme.js";
-import { drawTree } from "./drawing.js";
-import { layOut } from "./layout.js";
+import { MARGIN, drawTree, levelsIn, nodeWidth } from "./drawing.js";
+import { chooseWindow } from "./layout.js";
+import { watchSize } from "./measure.js";
+import { explained, unitOf } from "./words.js";
 
-const SMALL_TREE = 19;
-const DEEPEST_UNFOLDED = 40;
+/** @typedef {import("./layout.js").Placed} Placed */
 
-/** Drag to pan. Touch screens do it by themselves. @param {HTMLElement} element */
-function panByMouse(element) {
-  element.addEventListener("pointermove", ({ pointerType, buttons, movementX, movementY }) => {
-    if (pointerType === "mouse" && buttons === 1) element.scrollBy(-movementX, -movementY);
-  });
+/** The nodes on the query's path, with the tests as the path words them. @param {Tree} tree @param {TreePath} path @param {Dataset} dataset */
+export function nodesWithPath(tree, path, { features }) {
+  const nodes = new Map(knownNodes(tree, path.nodes));
+  for (const { node: id, feature, test: asked } of path.path) {
+    const node = nodes.get(id);
+    if (!node?.test || !asked) continue;
+    const test = [asked, ...node.test.split(" or ").slice(1)].join(" or ");
+    nodes.set(id, { ...node, test, rule: `${features[feature].name} ${test}` });
+  }
+  return nodes;
+}
+
+/** The distributions of the splits on show, fetched as they come into view. @param {HTMLElement} element @param {Lab} lab @param {() => Placed[]} shown */
+function subscribeDistributions(element, lab, shown) {
+  /** @type {WeakMap<Tree, Map<number, import("./distribution.js").Distribution>>} */
+  const held = new WeakMap();
+  const of = (/** @type {Tree} */ tree) => held.get(tree) ?? new Map();
+  const subscription = lab.subscribe(
+    element,
+    ({ tree }) => {
+      const node = shown().flatMap(({ node, children }) => (children.length ? node.node : []));
+      return tree && node.some((id) => !of(tree).has(id))
+        ? lab.ask("trees/{tree}/distributions", { tree: tree.tree, node })
+        : null;
+    },
+    ({ distributions }, { tree }) => {
+      const fresh = distributions.map((one) => /** @type {const} */ ([one.node, one]));
+      if (tree) held.set(tree, new Map([...of(tree), ...fresh]));
+      lab.refresh();
+    },
+  );
+  const changed = watcher();
+  lab.listen(() => changed(lab.snapshot?.tree) && subscription.retry());
+  return (/** @type {Tree} */ tree) => held.get(tree);
 }
 
 /** @param {Lab} lab */
@@ -26,35 +57,39 @@ export function createDiagram(lab) {
     onkeydown,
     onpointerover: hover,
     onfocusin: hover,
+    onpointerleave: () => lab.hover(null),
+    onfocusout: () => lab.hover(null),
   });
-  const footer = figureFooter("Tree diagram", (format) =>
-    drawingImage(/** @type {SVGSVGElement} */ (pane.firstChild), format),
+  const up = button("↑ Up the tree", () => lab.set({ node: order[0].node.parent || null }), {
+    class: "up",
+    hidden: true,
+  });
+  const key = h("p", { class: "note key" });
+  const footer = figureFooter(
+    "Tree diagram",
+    (format) => drawingImage(/** @type {SVGSVGElement} */ (pane.firstChild), format),
+    key,
   );
-  const element = h("figure", {}, pane, footer.element);
-  const [treeChanged, pathChanged, shapeChanged, pickChanged] = [
-    watcher(),
-    watcher(),
-    watcher(),
-    watcher(),
-  ];
-  /** What the user has opened or folded. @type {Map<number, boolean>} */
-  const folds = new Map();
-  /** @type {Map<number, TreeNode>} */
-  let nodes = new Map();
-  /** @type {import("./layout.js").Placed[]} */
+  const element = h("figure", { class: "tree-diagram" }, pane, up, footer.element);
+  const [shapeChanged, drawingChanged] = [watcher(), watcher()];
+  /** @type {ReturnType<typeof chooseWindow> | undefined} */
+  let laidOut;
+  /** @type {Placed[]} */
   let order = [];
-  let edits = 0;
-  panByMouse(pane);
-  for (const leaving of ["pointerleave", "focusout"])
-    pane.addEventListener(leaving, () => lab.hover(null));
+  /** @type {Set<number>} */
+  let lit = new Set();
+  /** The tree that `laidOut` is a part of. @type {Tree | undefined} */
+  let shownTree;
+  const isCurrent = () => shownTree === lab.snapshot?.tree;
 
-  // Nodes below those that came with the snapshot are fetched when their parent is opened.
-  subscribeBranches(
-    element,
-    lab,
-    6,
-    (known) => [...folds].find(([id, open]) => open && !known.has(known.get(id)?.left ?? 0))?.[0],
-  );
+  const sizeOf = watchSize(pane, lab);
+  const distributionsOf = subscribeDistributions(element, lab, () => (isCurrent() ? order : []));
+  subscribeBranches(element, lab, 9, () => (isCurrent() ? laidOut?.lacking : undefined));
+  let isStyled = false;
+  track(loadStyle("js/views/tree/diagram.css")).then(() => {
+    isStyled = true;
+    lab.refresh();
+  });
 
   /** @param {number | null | undefined} id @returns {SVGElement | null} */
   const boxOf = (id) => pane.querySelector(`[data-node="${id}"]`);
@@ -71,23 +106,13 @@ export function createDiagram(lab) {
     lab.hover(placedAt(target)?.node.node ?? null);
   }
 
-  /** @param {TreeNode} node @param {boolean} open */
-  function fold(node, open) {
-    folds.set(node.node, open);
-    edits += 1;
-    lab.refresh();
-  }
-
   /** @param {TreeNode} node */
   const pick = ({ node }) => lab.set({ node: node === lab.integer("node") ? null : node });
 
   /** @param {MouseEvent} event */
   function onclick({ target }) {
     const placed = placedAt(target);
-    if (!placed) return;
-    if (/** @type {Element} */ (target).closest(".fold"))
-      fold(placed.node, !placed.children.length);
-    else pick(placed.node);
+    if (placed) pick(placed.node);
   }
 
   /** @param {KeyboardEvent} event */
@@ -102,8 +127,8 @@ export function createDiagram(lab) {
       ArrowUp: () => step(at - 1),
       Home: () => step(0),
       End: () => step(order.length - 1),
-      ArrowRight: () => (children.length ? step(at + 1) : node.rule && fold(node, true)),
-      ArrowLeft: () => (children.length ? fold(node, false) : boxOf(node.parent)?.focus()),
+      ArrowRight: () => (children.length ? step(at + 1) : node.rule && pick(node)),
+      ArrowLeft: () => (at ? boxOf(node.parent)?.focus() : up.click()),
       Enter: () => pick(node),
       " ": () => pick(node),
     }[event.key];
@@ -112,82 +137,76 @@ export function createDiagram(lab) {
     act();
   }
 
-  /** @param {Snapshot} snapshot @param {Tree} tree @param {TreePath} path */
-  function draw(snapshot, tree, path) {
-    const lit = new Set([...path.path.map(({ node }) => node), path.leaf.node]);
-    const toPicked = new Set(
-      splitsAbove(nodes, lab.integer("node") ?? 0).map(({ split }) => split.node),
-    );
-    const focused = placedAt(document.activeElement)?.node.node;
-    /** @param {TreeNode} node */
-    const opensItself = ({ node, depth }) =>
-      tree.n_nodes <= SMALL_TREE ||
-      depth < 2 ||
-      toPicked.has(node) ||
-      (lit.has(node) && depth < DEEPEST_UNFOLDED);
-    order = layOut(nodes, (node) => folds.get(node.node) ?? opensItself(node));
-    fill(pane, drawTree(snapshot, order, lit));
-    boxOf(focused)?.focus({ preventScroll: true });
-    const folded =
-      order.length < tree.n_nodes
-        ? ` ${count(order.length)} of ${count(tree.n_nodes)} nodes are unfolded.`
-        : "";
-    footer.set(
-      `${count(tree.n_leaves)} ${tree.n_leaves > 1 ? "leaves" : "leaf"}, depth ${count(tree.depth)}.${folded}`,
-      () => ({
-        columns: ["Node", "Parent", "Rule", "Says", "Draws", "Rows", "Impurity", "Why it stopped"],
-        rows: order.map(({ node }) => [
-          node.node,
-          node.parent,
-          node.rule && ruleText(node.rule),
-          voteLabel(snapshot, node.vote),
-          node.draws,
-          node.rows,
-          node.impurity,
-          node.reason,
-        ]),
-      }),
-    );
-  }
-
-  /** Bring as much of the lit path into the pane as fits, its leaf above all, without scrolling the page. */
-  function showPath() {
-    const boxes = [...pane.querySelectorAll(".node.lit")].map((box) => box.getBoundingClientRect());
-    const [leaf, { left, width, bottom }] = [boxes[boxes.length - 1], pane.getBoundingClientRect()];
-    const middle =
-      (Math.min(...boxes.map((box) => box.left)) + Math.max(...boxes.map((box) => box.right))) / 2;
-    const room = width / 2 - 16;
-    pane.scrollBy(
-      clamp(middle, leaf.right - room, leaf.left + room) - left - width / 2,
-      leaf.bottom + 20 - bottom,
-    );
+  /** @param {Snapshot} snapshot @param {Tree} tree */
+  function describe(snapshot, tree) {
+    const size = `${count(tree.n_leaves)} ${tree.n_leaves > 1 ? "leaves" : "leaf"}, depth ${count(tree.depth)}.`;
+    const unit = unitOf(snapshot) === "draw" ? explained("draw", "draws") : "rows";
+    fill(key, "A wider branch holds more ", unit, ".");
+    show(key, tree.n_nodes > 1);
+    footer.set(size, () => ({
+      columns: ["Node", "Parent", "Rule", "Says", "Draws", "Rows", "Impurity", "Why it stopped"],
+      rows: order.map(({ node }) => [
+        node.node,
+        node.parent,
+        node.rule,
+        voteLabel(snapshot, node.vote),
+        node.draws,
+        node.rows,
+        node.impurity,
+        node.reason,
+      ]),
+    }));
   }
 
   return {
     element,
-    /** @param {Snapshot} snapshot @param {Tree} tree @param {TreePath} path */
-    update(snapshot, tree, path) {
-      if (treeChanged(tree)) {
-        folds.clear();
-        // A folding tree keeps one height, so that the page holds still as the query moves.
-        pane.classList.toggle("folding", tree.n_nodes > SMALL_TREE);
-        pane.style.setProperty("--depth", String(tree.depth));
+    /** The nodes on show. The list keeps its identity until they change. */
+    shown: () => order,
+    /** @returns {Part[]} */
+    needs: () => ["tree", "path"],
+    /** @param {Snapshot} snapshot */
+    update(snapshot) {
+      const { tree, path, dataset } = snapshot;
+      const size = isStyled && sizeOf();
+      if (!tree || !path || !size) return;
+      const [known, picked] = [knownNodes(tree, path.nodes), lab.integer("node")];
+      const tests = path.path.map(({ test }) => test).join();
+      if (shapeChanged(tree, path.leaf.node, tests, known.size, picked, size)) {
+        const nodes = nodesWithPath(tree, path, dataset);
+        const room = { width: size.width - 2 * MARGIN, levels: levelsIn(size.height) };
+        lit = new Set([...path.path.map(({ node }) => node), path.leaf.node]);
+        laidOut = chooseWindow(
+          nodes,
+          nodes.get(picked ?? 0) ?? tree.nodes[0],
+          lit,
+          room,
+          (node, isOpen) => nodeWidth(snapshot, node, isOpen),
+        );
+        [order, shownTree] = [laidOut.order, tree];
+        show(up, order[0].node.depth > 0);
+        describe(snapshot, tree);
       }
-      const moved = pathChanged(tree, path.leaf.node);
-      if (moved) nodes = knownNodes(tree, path.nodes);
-      const picked = lab.integer("node");
-      const unseen = picked !== null && !boxOf(picked) && picked;
-      if (shapeChanged(tree, path.leaf.node, edits, nodes.size, theme(), unseen))
-        draw(snapshot, tree, path);
-      if (moved) requestAnimationFrame(showPath);
-      if (!pickChanged(order, picked)) return;
-      const entry = boxOf(picked) ?? boxOf(0);
+      const distributions = distributionsOf(tree);
+      if (!laidOut || !drawingChanged(laidOut, distributions, theme())) return;
+      const focused =
+        placedAt(document.activeElement)?.node.node ??
+        (pane.matches(":focus-within") ? picked : null);
+      fill(pane, drawTree(snapshot, laidOut, size, lit, distributions ?? new Map()));
+      const entry = boxOf(picked) ?? boxOf(order[0].node.node);
       for (const box of pane.querySelectorAll(".node")) {
         setAttributes(box, {
-          "aria-selected": box === entry && picked !== null,
+          "aria-selected": box === boxOf(picked),
           tabindex: box === entry ? 0 : -1,
         });
       }
+      if (focused !== null) (boxOf(focused) ?? entry)?.focus({ preventScroll: true });
     },
   };
+}
+
+/** The diagram alone, as a panel. @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
+export function mount(root, lab) {
+  const diagram = createDiagram(lab);
+  root.append(diagram.element);
+  return diagram;
 }

@@ -1,176 +1,198 @@
 // A laid-out tree as SVG. Colours are attributes, so that a download looks the same.
-import { hasBootstrap, sizePhrase, treesAdd, voteLabel, votePhrase } from "../../core/wording.js";
+import { sizePhrase, voteLabel, votePhrase } from "../../core/wording.js";
 import { svg } from "../../ui/dom.js";
-import { clip, plural, ruleText } from "../../ui/format.js";
-import { classColor, classShape, signedColor, theme, tint, valueColor } from "../../ui/theme.js";
+import { clamp, plural } from "../../ui/format.js";
+import { classColor, classShape, theme, tint } from "../../ui/theme.js";
+import { holdsClasses, voteColors } from "./colors.js";
+import { drawDistribution } from "./distribution.js";
+import { SMALL_PRINT, fitText, questionLines, textWidth } from "./measure.js";
+import { supportPhrase, unitOf } from "./words.js";
 
-const HEIGHT = 38;
-const LEVEL = 58;
-const PADDING = 6;
+const TITLE_SIZE = 12;
+const QUESTION_HEIGHT = 70;
+const END_HEIGHT = 38;
+const [LEAST_DROP, MOST_DROP] = [36, 72];
+const WIDEST_BRANCH = 48;
+const MOST_ZOOM = 1.35;
+export const MARGIN = 6;
+const MORE = "More…";
 
 /** @typedef {import("./layout.js").Placed} Placed */
+/** @typedef {import("./distribution.js").Distribution} Distribution */
+
+/** How many levels of questions fit above a level of leaves. @param {number} height */
+export const levelsIn = (height) =>
+  Math.max(2, Math.floor((height - END_HEIGHT - 2 * MARGIN) / (QUESTION_HEIGHT + LEAST_DROP)));
+
+/** The two lines of a leaf, or of a branch that is not opened. @param {Snapshot} snapshot @param {TreeNode} node */
+const endLines = (snapshot, node) =>
+  node.rule
+    ? [MORE, plural(node.draws, unitOf(snapshot))]
+    : [fitText(voteLabel(snapshot, node.vote), TITLE_SIZE, 120), supportPhrase(snapshot, node)];
+
+/** @param {Snapshot} snapshot @param {TreeNode} node @param {boolean} isOpen */
+export function nodeWidth(snapshot, node, isOpen) {
+  if (isOpen) {
+    const whole = textWidth(`${node.rule}?`, TITLE_SIZE);
+    // A feature's name may be shortened, but never a threshold.
+    const test = node.threshold === null ? 0 : textWidth(`${node.test}?`, TITLE_SIZE);
+    const name = textWidth(snapshot.dataset.features[node.feature ?? 0].name, TITLE_SIZE);
+    return 14 + Math.max(test, whole > 160 ? clamp(name, 128, 160) : Math.max(112, whole));
+  }
+  const [title, size] = endLines(snapshot, node);
+  const titleWidth = textWidth(title, TITLE_SIZE) + (node.rule ? 0 : 14);
+  return 12 + Math.max(titleWidth, textWidth(size, SMALL_PRINT));
+}
 
 /** @param {Snapshot} snapshot @param {TreeNode} node */
 const nodeText = (snapshot, node) =>
-  `${node.rule ? ruleText(node.rule) : `Leaf: ${votePhrase(snapshot, node.vote)}`}; ${sizePhrase(node)}${node.reason ? `. ${node.reason}` : ""}`;
+  `${node.rule ? `${node.rule}?` : `Leaf: ${votePhrase(snapshot, node.vote)};`} ${sizePhrase(node)}${node.reason ? `. ${node.reason}` : ""}`;
 
-/** A long rule loses letters from its feature's name first, so that its test stays true. @param {Snapshot} snapshot @param {TreeNode} node */
-function shortRule({ dataset }, node) {
-  const { name } = dataset.features[node.feature ?? 0];
-  const test = ` ${ruleText(node.test ?? "")}`;
-  return clip(name, Math.max(9, 26 - test.length)) + clip(test, 24);
-}
+/** An S-bend from one point to another, whose middle can be lowered. @param {number[]} from @param {number[]} to */
+export const bend = ([x, y], [toX, toY], sag = 0) =>
+  `${x} ${y}C${x} ${(y + toY) / 2 + sag} ${toX} ${(y + toY) / 2 + sag} ${toX} ${toY}`;
 
-/** The strip along a node's foot: its mix of classes. @param {number[]} counts @param {number} width */
-function mixStrip(counts, width) {
-  const unit = (width - 12) / (counts.reduce((sum, one) => sum + one, 0) || 1);
-  let end = 6 - width / 2;
-  return counts.map((one, at) => {
-    end += one * unit;
-    return (
-      one > 0 &&
-      svg("rect", {
-        x: end - one * unit,
-        y: HEIGHT - 6,
-        width: one * unit,
-        height: 3,
-        fill: classColor(at),
-      })
-    );
+/**
+ * A branch, with a stripe for each class. Points are the middles of its ends.
+ * @param {number[]} from @param {number[]} to @param {number} width @param {[number, string][]} stripes amounts and colours
+ */
+export function ribbon([x, y], [toX, toY], width, stripes) {
+  const unit = width / (stripes.reduce((sum, [amount]) => sum + amount, 0) || 1);
+  // Where the branch runs level, its edges must part vertically for it to stay as wide.
+  const tilt = clamp((x - toX) / (toY - y) / 2, -1, 1) * Math.min(1.25, (toY - y) / width);
+  let edge = -width / 2;
+  return stripes.map(([amount, fill]) => {
+    const [start, end] = [edge, (edge += amount * unit)];
+    const d = `M${bend([x + start, y], [toX + start, toY], tilt * start)}L${bend([toX + end, toY], [x + end, y], tilt * end)}z`;
+    return amount > 0 && svg("path", { d, fill });
   });
 }
 
+/** @param {TreeNode} node @param {(vote: number) => string} colorOf @returns {[number, string][]} */
+export const stripesOf = ({ class_counts: counts, vote }, colorOf) =>
+  counts?.map((amount, at) => [amount, classColor(at)]) ?? [[1, colorOf(vote)]];
+
 /**
  * @param {Snapshot} snapshot
- * @param {Placed[]} order
+ * @param {{order: Placed[], width: number}} laidOut
+ * @param {import("./measure.js").Size} room
  * @param {Set<number>} lit the nodes on the query's path
+ * @param {Map<number, Distribution | null>} distributions
  */
-export function drawTree(snapshot, order, lit) {
-  const { ink, muted, panel, line, font } = theme();
-  const { classes, target_range: range } = snapshot.dataset;
-  const isClass = classes && !treesAdd(snapshot);
-  const titles = order.map(({ node }) =>
-    node.rule ? shortRule(snapshot, node) : clip(voteLabel(snapshot, node.vote), 20),
-  );
-  const width = Math.max(88, 18 + 6.6 * Math.max(...titles.map(({ length }) => length)));
-  const reach = Math.max(...order.map(({ node }) => Math.abs(node.vote)));
+export function drawTree(snapshot, { order, width }, room, lit, distributions) {
+  const { ink, muted, panel, font } = theme();
+  const colorOf = voteColors(snapshot);
+  const top = order[0].node;
+  const levels = Math.max(...order.map(({ node }) => node.depth)) - top.depth;
+  const heightAt = (/** @type {number} */ drop) =>
+    levels * (QUESTION_HEIGHT + drop) + END_HEIGHT + 2 * MARGIN;
+  const fit = Math.min(room.width / (width + 2 * MARGIN), room.height / heightAt(LEAST_DROP + 12));
+  const zoom = clamp(fit, 1, MOST_ZOOM);
+  const drop = clamp((room.height / zoom - heightAt(0)) / (levels || 1), LEAST_DROP, MOST_DROP);
+  // Spare width goes between the nodes, where it makes the branches easier to follow.
+  const stretch = clamp((room.width / zoom - 2 * MARGIN) / width, 1, 1.3);
   /** @param {Placed} placed */
-  const centre = ({ x, node }) => [
-    PADDING + width / 2 + x * (width + 10),
-    PADDING + node.depth * LEVEL,
+  const spot = ({ x, node }) => [
+    MARGIN + x * stretch,
+    MARGIN + (node.depth - top.depth) * (QUESTION_HEIGHT + drop),
   ];
-
-  /** @param {TreeNode} node */
-  function leafColor({ vote }) {
-    if (treesAdd(snapshot)) return tint(signedColor(vote, reach), 0.5);
-    return range ? tint(valueColor(vote, range), 0.3) : tint(classColor(vote), 0.2);
-  }
+  const thickness = (/** @type {TreeNode} */ { draws }) =>
+    Math.max(1.5, (WIDEST_BRANCH * draws) / top.draws);
 
   /** @param {Placed} placed */
-  function edges(placed) {
-    const [x, y] = centre(placed);
+  function branches(placed) {
+    const [x, y] = spot(placed);
     return placed.children.map((child, side) => {
-      const [toX, toY] = centre(child);
-      const on = lit.has(child.node.node);
-      const middle = (y + HEIGHT + toY) / 2;
-      const turn = side ? 6 : -6;
-      const d = `M${x} ${y + HEIGHT}V${middle}H${toX - turn}q${turn} 0 ${turn} 6V${toY}`;
+      const [on, turn, across] = [lit.has(child.node.node), side ? 1 : -1, thickness(child.node)];
+      const from = [
+        x + (turn * thickness(placed.children[1 - side].node)) / 2,
+        y + QUESTION_HEIGHT,
+      ];
+      const to = spot(child);
       const word = {
-        x: toX + turn * 0.9,
-        y: toY - 4,
+        x: to[0] + turn * (across / 2 + 5),
+        y: to[1] - 5,
         "text-anchor": side ? "start" : "end",
-        "font-size": 10,
-        fill: muted,
+        "font-size": 11,
+        "font-weight": on ? 650 : 400,
+        fill: on ? ink : muted,
       };
       return svg(
         "g",
-        { class: on && "lit" },
-        svg("path", {
-          d,
-          fill: "none",
-          stroke: on ? ink : tint(muted, 0.5),
-          "stroke-width": on ? 2.2 : 1,
-        }),
+        { class: "branch" },
+        svg(
+          "g",
+          { opacity: on ? 0.85 : 0.5 },
+          ribbon(from, to, across, stripesOf(child.node, colorOf)),
+        ),
+        on &&
+          svg("path", { d: `M${bend(from, to)}`, fill: "none", stroke: ink, "stroke-width": 2 }),
         svg("text", word, side ? "no" : "yes"),
       );
     });
   }
 
-  /** @param {Placed} placed @param {number} at */
-  function box(placed, at) {
-    const { node, children } = placed;
-    const on = lit.has(node.node);
-    const isLeaf = node.rule === null;
-    const glyph = isLeaf && isClass;
-    const outline = {
-      x: -width / 2,
-      width,
-      height: HEIGHT,
-      rx: isLeaf ? 10 : 4,
-      "stroke-width": on ? 2 : 1,
-    };
-    const glyphAt = -Math.min(width / 2 - 10, 3.3 * titles[at].length + 4);
-    return svg(
-      "g",
-      {
-        transform: `translate(${centre(placed)})`,
-        class: on ? "node lit" : "node",
-        "data-node": node.node,
-        role: "treeitem",
-        tabindex: -1,
-        "aria-level": node.depth + 1,
-        "aria-expanded": isLeaf ? null : children.length > 0,
-      },
-      svg("title", {}, nodeText(snapshot, node), on && " (on the query’s path)"),
-      svg("rect", {
-        ...outline,
-        class: "box",
-        fill: isLeaf ? leafColor(node) : panel,
-        stroke: on ? ink : tint(muted, 0.45),
-      }),
-      glyph &&
+  /** @param {Placed} placed */
+  function question({ node, width }) {
+    const lines = questionLines(snapshot.dataset, node, TITLE_SIZE, width - 13);
+    const [distribution, y] = [distributions.get(node.node), 8 + 13 * lines.length];
+    const plot = { x: 7 - width / 2, y, width: width - 14, height: QUESTION_HEIGHT - y - 15 };
+    return [
+      lines.map((line, at) =>
+        svg("text", { y: 15 + 13 * at, "font-size": TITLE_SIZE, "font-weight": 600 }, line),
+      ),
+      distribution && drawDistribution(distribution, plot),
+    ];
+  }
+
+  /** @param {Placed} placed */
+  function end({ node }) {
+    const [title, size] = endLines(snapshot, node);
+    const hasGlyph = !node.rule && holdsClasses(snapshot);
+    const heading = { x: hasGlyph ? 7 : 0, y: 16, "font-weight": 600 };
+    return [
+      hasGlyph &&
         svg("path", {
           d: classShape(node.vote),
           fill: classColor(node.vote),
-          transform: `translate(${glyphAt} 11.5) scale(.75)`,
+          transform: `translate(${-textWidth(title, TITLE_SIZE) / 2 - 1} 12) scale(.8)`,
         }),
-      svg(
-        "text",
-        { x: glyph ? 5 : 0, y: 15.5, fill: ink, "font-size": 12, "font-weight": on ? 650 : 500 },
-        titles[at],
-      ),
-      svg(
-        "text",
-        { y: 28, fill: isLeaf ? ink : muted, "font-size": 10 },
-        plural(node.draws, hasBootstrap(snapshot) ? "draw" : "row"),
-      ),
-      isClass && node.class_counts && mixStrip(node.class_counts, width),
-      !isLeaf &&
-        svg(
-          "g",
-          {
-            class: "fold",
-            opacity: children.length ? 0 : 1,
-            transform: `translate(0 ${HEIGHT + 9})`,
-          },
-          svg("rect", { x: -15, y: -12, width: 30, height: 30, fill: "transparent" }),
-          svg("circle", { r: 6.5, fill: panel, stroke: children.length ? line : muted }),
-          svg("path", { d: children.length ? "M-3 0h6" : "M-3 0h6M0-3v6", stroke: ink }),
-        ),
+      svg("text", { ...heading, "font-size": TITLE_SIZE }, title),
+      svg("text", { y: 30, "font-size": SMALL_PRINT, fill: node.rule ? muted : ink }, size),
+    ];
+  }
+
+  /** @param {Placed} placed */
+  function box(placed) {
+    const { node, children, width } = placed;
+    const [on, isOpen] = [lit.has(node.node), children.length > 0];
+    return svg(
+      "g",
+      {
+        transform: `translate(${spot(placed)})`,
+        class: on ? "node lit" : "node",
+        "data-node": node.node,
+        role: "treeitem",
+        "aria-level": node.depth + 1,
+        "aria-expanded": node.rule ? isOpen : null,
+      },
+      svg("title", {}, nodeText(snapshot, node), on && " (on the query’s path)"),
+      svg("rect", {
+        class: "box",
+        x: -width / 2,
+        width,
+        height: isOpen ? QUESTION_HEIGHT : END_HEIGHT,
+        rx: node.rule ? 6 : 12,
+        fill: node.rule ? panel : tint(colorOf(node.vote), 0.22),
+        stroke: on ? ink : tint(muted, 0.45),
+        "stroke-width": on ? 1.8 : 1,
+        "stroke-dasharray": node.rule && !isOpen && "4 3",
+      }),
+      isOpen ? question(placed) : end(placed),
     );
   }
 
-  const centres = order.map(centre);
-  const size = {
-    width: Math.max(...centres.map(([x]) => x)) + width / 2 + PADDING,
-    height: Math.max(...centres.map(([, y]) => y)) + HEIGHT + 22,
-  };
-  // The stylesheet fits it to its pane within limits of this size, and it pans beyond them.
-  const style = `background:${panel};--width:${size.width}px;--height:${size.height}px`;
-  // Lit edges go last, over the stem that two branches share.
-  const branches = order
-    .flatMap(edges)
-    .sort((one, other) => one.classList.length - other.classList.length);
+  const size = { width: width * stretch + 2 * MARGIN, height: heightAt(drop) };
   return svg(
     "svg",
     {
@@ -179,10 +201,11 @@ export function drawTree(snapshot, order, lit) {
       "aria-label": `Tree ${snapshot.picked}`,
       "font-family": font,
       "text-anchor": "middle",
+      fill: ink,
       viewBox: `0 0 ${size.width} ${size.height}`,
-      style,
+      style: `background:${panel};--width:${(size.width * zoom) / 16}rem`,
     },
-    svg("g", { "aria-hidden": true }, branches),
+    svg("g", { "aria-hidden": true }, order.map(branches)),
     order.map(box),
   );
 }

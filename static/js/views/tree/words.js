@@ -1,0 +1,34 @@
+// How the views of one tree count and explain.
+import { hasBootstrap } from "../../core/wording.js";
+import { count, percent, plural } from "../../ui/format.js";
+import { term } from "../../ui/term.js";
+
+const MEANINGS = {
+  draw: "One pick of a row for this tree. A row can be picked more than once, and then it counts more than once.",
+  candidate:
+    "A feature that this node may ask about. Each node draws a few at random. Their number is called m, mtry or max_features.",
+  gain: "How much a split lowers impurity. The tree takes the split with the highest gain.",
+  impurity:
+    "How mixed the rows are. It is 0 when they all agree. For classes it is Gini impurity, and for numbers it is variance.",
+  leaf: "A node that asks no question. It gives the tree’s answer.",
+  "out of bag":
+    "A row that a tree never drew is out of bag (OOB) for that tree. To that tree, the row is as new as a test row.",
+};
+
+/** @param {keyof typeof MEANINGS} word @param {string} [text] as it stands in the sentence */
+export const explained = (word, text = word) => term(text, MEANINGS[word]);
+
+/** What a node's size counts. @param {Snapshot} snapshot */
+export const unitOf = (snapshot) => (hasBootstrap(snapshot) ? "draw" : "row");
+
+/** How many of a leaf's draws are of the class that it names. @param {Snapshot} snapshot @param {TreeNode} node */
+export function supportPhrase(snapshot, { class_counts: counts, vote, draws }) {
+  const size = plural(draws, unitOf(snapshot));
+  if (!counts || draws === 1) return size;
+  const total = counts.reduce((sum, one) => sum + one);
+  if (counts[vote] === total) return `all ${size}`;
+  const isCounted = total === draws && Number.isInteger(counts[vote]);
+  return isCounted
+    ? `${count(counts[vote])} of ${size}`
+    : `${percent(counts[vote] / total)} by weight`;
+}

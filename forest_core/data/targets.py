@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.arrays import Floats
+from forest_core.arrays import Flags, Floats
 from forest_core.data.categories import factorize, is_missing, merge_spellings
 from forest_core.data.dataset import Label, Task
 from forest_core.errors import ForestError
@@ -30,19 +30,19 @@ def encode_target(y: Any, n_rows: int, task: str | None) -> tuple[Floats, tuple[
         raise ForestError(f"task must be classification or regression, not {task!r}.", "task")
     if np.shape(y) != (n_rows,):
         raise ForestError(f"y needs one value for each of the {n_rows} rows of X.", "y")
-    distinct, codes = factorize(y)
-    distinct = [value.item() if isinstance(value, np.generic) else value for value in distinct]
-    if gaps := [at for at, value in enumerate(distinct) if is_missing(value)]:
-        raise ForestError(f"y has no value in row {np.isin(codes, gaps).argmax() + 1}.", "y")
-    are_numbers = all(isinstance(value, Number) for value in distinct)
-    if are_numbers and task != "classification":
-        numbers = np.array(distinct, np.float64)[codes]
+    values = np.asarray(y)
+    if values.dtype.kind in "biuf" or all(isinstance(value, Number) for value in values):
+        numbers = values.astype(np.float64)
+        _refuse_gaps(np.isnan(numbers))
         if not (np.abs(numbers) <= LARGEST_TARGET).all():
             raise ForestError(f"y must be numbers within ±{LARGEST_TARGET}.", "y")
         is_category = str(getattr(y, "dtype", "")) == "category"
-        if task or not (is_category or _are_classes(numbers)):
+        if task == "regression" or not (task or is_category or _are_classes(numbers)):
             return numbers, None
-    elif task == "regression":
+    distinct, codes = factorize(y)
+    distinct = [value.item() if isinstance(value, np.generic) else value for value in distinct]
+    _refuse_gaps(np.array([is_missing(value) for value in distinct])[codes])
+    if task == "regression":
         raise ForestError("For regression y must be numbers.", "y")
     if all(isinstance(value, str) for value in distinct):
         usual = merge_spellings(distinct, np.bincount(codes).tolist())
@@ -56,15 +56,22 @@ def encode_target(y: Any, n_rows: int, task: str | None) -> tuple[Floats, tuple[
     return np.array([positions[label] for label in distinct], np.float64)[codes], tuple(labels)
 
 
+def _refuse_gaps(gaps: Flags) -> None:
+    if gaps.any():
+        raise ForestError(f"y has no value in row {gaps.argmax() + 1}.", "y")
+
+
 def _are_classes(numbers: Floats) -> bool:
     """Programs number their classes 0, 1, 2 and so on. Other repeated numbers could be either."""
+    if (np.floor(numbers) != numbers).any():
+        return False
     distinct = np.unique(numbers)
     counts_up = distinct[0] in (0, 1) and bool((np.diff(distinct) == 1).all())
     if counts_up and len(distinct) <= FEW_VALUES:
         return True
     if guess_task(numbers, MOST_CODED_CLASSES if counts_up else FEW_VALUES) == "classification":
         return True
-    if (distinct % 1 == 0).all() and len(distinct) <= max(FEW_VALUES, len(numbers) / 2):
+    if len(distinct) <= max(FEW_VALUES, len(numbers) / 2):
         raise ForestError(
             f"y holds {len(distinct):,} different whole numbers, which could be amounts or "
             'classes. Give task="regression" or task="classification".',

@@ -24,17 +24,21 @@ Table = NDArray[Any]
 @inline
 def goes_left(splits: Splits, node: Any, threshold: float, value: float) -> bool:
     """The rule that every prediction, path and map follows. `threshold` is that of `node`."""
-    left = threshold >= value
-    if np.isnan(threshold) | np.isnan(value):
-        if np.isnan(value):
-            return bool(splits.missing_left[node])
-        return category_goes_left(splits, node, int(value))
-    return left
+    if np.isnan(value):
+        return bool(splits.missing_left[node])
+    n_categories = 8 * splits.left_categories.shape[1]
+    if not n_categories:
+        return threshold >= value
+    # Both tests are made, since the processor could not predict which kind of node comes next. A
+    # node of categories has NaN for a threshold, and any other node has no categories.
+    category = np.uint32(min(abs(value), n_categories - 1.0))
+    return (threshold >= value) | category_goes_left(splits, node, category)
 
 
 @inline
-def category_goes_left(splits: Splits, node: Any, category: int) -> bool:
-    return bool((splits.left_categories[node, category >> 3] >> (category & 7)) & 1)
+def category_goes_left(splits: Splits, node: Any, category: Any) -> bool:
+    byte = splits.left_categories[node, np.uint32(category >> 3)]
+    return bool((byte >> (category & 7)) & 1)
 
 
 @inline

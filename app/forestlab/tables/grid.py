@@ -16,7 +16,6 @@ from forestlab.limits import MEGABYTE, Limits
 from forestlab.tables.choices import OpenQuestion, Separator
 
 Row = list[str]
-TEXT = np.dtypes.StringDType()
 # Room for titles, a header and totals, before it is known which rows are data.
 SPARE_ROWS = 1000
 
@@ -40,10 +39,11 @@ class CellGrid:
 
 
 def collect_rows(rows: Iterable[Row], limits: Limits) -> CellGrid:
-    """In batches, so that few cells are Python strings at once, and a refusal comes early."""
+    """In batches, so that a refusal comes early. Equal cells share one string, to save memory."""
     batches, width = [], 0
     numbers: list[int] = []
     lengths: list[int] = []
+    shared: dict[str, str] = {}
 
     def trimmed() -> Iterable[Row]:
         for number, row in enumerate(rows, 1):
@@ -52,17 +52,19 @@ def collect_rows(rows: Iterable[Row], limits: Limits) -> CellGrid:
             if any(cells := list(map(str.strip, row))):
                 numbers.append(number)
                 lengths.append(len(cells))
-                yield cells
+                yield list(map(shared.setdefault, cells, cells))
 
     source = iter(trimmed())
     while batch := list(islice(source, 500)):
         report_progress(0.0)
+        if len(shared) > 50_000:
+            shared.clear()
         width = max(width, *map(len, batch))
         check_shape(len(numbers), width, limits, rough=True)
-        batches.append(np.array([row + [""] * (width - len(row)) for row in batch], TEXT))
+        batches.append(np.array([row + [""] * (width - len(row)) for row in batch], object))
     if not batches:
         raise ForestError("The file is empty.", "file")
-    cells = np.zeros((len(numbers), width), TEXT)
+    cells = np.full((len(numbers), width), "", object)
     for start in range(0, len(numbers), 500):
         part = batches.pop(0)
         cells[start : start + 500, : part.shape[1]] = part

@@ -58,7 +58,7 @@ def trace(model: Ensemble, row: Floats, trees: range | None = None) -> list[Tree
     trees = range(model.n_trees) if trees is None else trees
     nodes, roots = model.trees.nodes, model.trees.roots[trees.start : trees.stop]
     leaves = model.leaves(row[None], trees)[:, 0]
-    asked, lengths = _questions(model, roots, leaves)
+    asked, lengths = list_questions(model, roots, leaves)
     # In depth-first order, a leaf is in a node's left branch if it comes before the right child.
     went_left = np.repeat(leaves, lengths) < asked + model.trees.splits.right[asked]
     steps = _steps(model, row, asked, asked - np.repeat(roots, lengths), went_left)
@@ -73,7 +73,7 @@ def trace(model: Ensemble, row: Floats, trees: range | None = None) -> list[Tree
     ]
 
 
-def _questions(model: Ensemble, roots: Integers, leaves: Integers) -> tuple[Integers, Integers]:
+def list_questions(model: Ensemble, roots: Integers, leaves: Integers) -> tuple[Integers, Integers]:
     """The nodes above each leaf, tree after tree, and how many each tree has."""
     right, lengths = model.trees.splits.right, np.empty(len(roots), np.int64)
     leaves = leaves.copy()  # contiguous, as the kernel was compiled for

@@ -7,6 +7,7 @@ import shutil
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,9 @@ PART_BYTES = 3 * 2**18
 EXERCISE_SEEDS = range(1001, 1041)
 # All that a build writes besides its pages. It replaces these, and touches nothing else.
 OWN_FOLDER = "forestlab"
+# In every page that a build writes, as in templates/base.html.
+MARK = '<meta name="generator" content="forestlab site">'
+_HEAD = f'<!doctype html><html lang="en"><meta charset="utf-8">{MARK}<title>Forest Lab</title>'
 
 
 @dataclass
@@ -88,7 +92,10 @@ def _record(site: Site, engine: Engine, published: list[dict[str, Any]], links: 
     """Fill in the site's manifest, and add the parts that it names."""
     empty = {"engine": {"app": []}, "replies": {}, "exerciseSeeds": []}
     defaults = [pages.file_name(page) for page in PAGES if page != "exercises"]
-    sets = [f"exercises?seed={seed}" for seed in EXERCISE_SEEDS]
+    visits = [
+        *product([*defaults, *pages.figures("learn"), *links], ("replies", "styles")),
+        *((f"exercises?seed={seed}", "") for seed in EXERCISE_SEEDS),
+    ]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         result = run_tool(
@@ -104,10 +111,7 @@ def _record(site: Site, engine: Engine, published: list[dict[str, Any]], links: 
                 }
                 for page in PAGES
             },
-            visits=[
-                [pages.page_at(link), link]
-                for link in (*defaults, *pages.figures("learn"), *sets, *links)
-            ],
+            visits=[[pages.page_at(link), link, slower] for link, slower in visits],
         )
         for source, reason in result["refusals"]:
             raise BuildError(f"{source}: {reason}")
@@ -124,6 +128,20 @@ def _record(site: Site, engine: Engine, published: list[dict[str, Any]], links: 
         files["published"] = site.add_packed(compress(archive(folder / "disk")))
     files["worker"] = site.add(site.assets.pop(pages.WORKER).content)
     site.manifest = {"engine": files, "replies": replies, "exerciseSeeds": list(EXERCISE_SEEDS)}
+
+
+def page_paths(folder: Path) -> list[Path]:
+    forwarding = [f"{address}/index.html" for address in PAGES.values() if address]
+    return [folder / name for name in (*map(pages.file_name, PAGES), *forwarding)]
+
+
+def refuse_to_overwrite(paths: Sequence[Path]) -> None:
+    """A course's folder may well have an index.html or exercises.html of its own."""
+    for path in paths:
+        if path.exists() and MARK.encode() not in path.read_bytes():
+            raise BuildError(
+                f"{path} is not the lab’s, and would be overwritten. Use another place."
+            )
 
 
 def write_folder(site: Site, folder: Path) -> None:
@@ -146,10 +164,8 @@ def write_folder(site: Site, folder: Path) -> None:
 
 def _forwarding_page(target: str) -> str:
     """So that a server's links, such as learn?theme=dark, work on a site too."""
-    return (
-        '<!doctype html><html lang="en"><meta charset="utf-8"><title>Forest Lab</title>'
-        f'<script>location.replace("../{target}" + location.search + location.hash)</script>'
-    )
+    script = f'location.replace("../{target}" + location.search + location.hash)'
+    return f"{_HEAD}<script>{script}</script>"
 
 
 def write_single_file(site: Site, path: Path) -> None:
@@ -165,7 +181,7 @@ def write_single_file(site: Site, path: Path) -> None:
         ],
     }
     lines = [
-        '<!doctype html><html lang="en"><meta charset="utf-8"><title>Forest Lab</title>',
+        _HEAD,
         '<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">',
         "<p>Opening Forest Lab. If nothing happens, save this file and open it in a browser.</p>",
         f'<script type="application/json" id="contents">{htmlsafe_json_dumps(contents)}</script>',

@@ -40,7 +40,7 @@ def write_site(options: argparse.Namespace) -> None:
     is_file = options.single_file and target.suffix == ".html"
     lab = target if is_file else target / "index.html"
     try:
-        _refuse_to_overwrite(lab)
+        build.refuse_to_overwrite([lab] if options.single_file else build.page_paths(target))
         site = build.build_site(options.data, options.model, options.link)
         if options.single_file:
             build.write_single_file(site, lab)
@@ -52,8 +52,3 @@ def write_site(options: argparse.Namespace) -> None:
     for parameter, paths in (("dataset", options.data), ("model", options.model)):
         for path in paths:
             print(f"{path} is {lab}?{parameter}={build.public_name(path)}")
-
-
-def _refuse_to_overwrite(lab: Path) -> None:
-    if lab.exists() and b"forestlab" not in lab.read_bytes():
-        sys.exit(f"forestlab: {lab} is not a lab, and would be overwritten. Choose another place.")

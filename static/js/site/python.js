@@ -28,8 +28,8 @@ export async function startPython(runtime, archives, bridge) {
     fsInit: (/** @type {any} */ disk) => archives.forEach((archive) => extract(archive, disk)),
   });
   pyodide.registerJsModule("forestlab_bridge", { ...bridge, kernels: linkKernels(pyodide) });
-  const host = pyodide.pyimport("forestlab.site.browser.host");
-  const answer = host.answer;
+  pyodide.pyimport("forestlab.site.browser.start");
+  const { answer } = pyodide.pyimport("forestlab.site.browser.host");
   return {
     pyodide,
     answer: ({ method, url, headers, body }) => answer(method, url, JSON.stringify(headers), body),

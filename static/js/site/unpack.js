@@ -1,13 +1,15 @@
-// From the text of a file's parts, which are slices of it in base64, back to its bytes.
+/** A file's bytes from the text of its parts, which are slices of it in base64. @param {string[]} texts */
+export function join(texts) {
+  const slices = texts.map((text) => atob(text));
+  const bytes = new Uint8Array(slices.reduce((sum, slice) => sum + slice.length, 0));
+  let end = 0;
+  for (const slice of slices)
+    for (let at = 0; at < slice.length; at++) bytes[end++] = slice.charCodeAt(at);
+  return bytes;
+}
 
-const decode = async (/** @type {string} */ text) =>
-  (await fetch(`data:application/octet-stream;base64,${text}`)).arrayBuffer();
-
-export const join = async (/** @type {string[]} */ texts) =>
-  new Blob(await Promise.all(texts.map(decode)));
-
-/** For a file in gzip form. @param {string[]} texts */
-export async function unpack(texts) {
-  const stream = (await join(texts)).stream().pipeThrough(new DecompressionStream("gzip"));
+/** As `join`, for a file in gzip form. @param {string[]} texts */
+export function unpack(texts) {
+  const stream = new Blob([join(texts)]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Response(stream).arrayBuffer();
 }

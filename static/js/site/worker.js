@@ -50,9 +50,7 @@ async function start(files) {
   Object.assign(self, { importScripts: undefined });
   const { startPython } = await import("./python.js");
   initSync({ module: decompressor });
-  const unpack = async (/** @type {string[]} */ texts) =>
-    decompress(new Uint8Array(await (await join(texts)).arrayBuffer())).buffer;
-  const [runtime, ...archives] = await Promise.all(files.map(unpack));
+  const [runtime, ...archives] = files.map((texts) => decompress(join(texts)).buffer);
   python = await startPython(runtime, archives, bridge);
   return {};
 }

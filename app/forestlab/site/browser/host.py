@@ -1,6 +1,5 @@
 """The API's host in a browser: one thread, uploads that the page keeps, and requests as calls."""
 
-import gc
 import json
 import secrets
 import sys
@@ -129,9 +128,7 @@ async def call_app(
 async def answer(method: str, url: str, headers: str, body: Any) -> Any:
     """`call_app`, from and to JavaScript's values."""
     start, content = await call_app(method, url, json.loads(headers), body.to_bytes())
-    named = [[name.decode(), value.decode("latin-1")] for name, value in start["headers"]]
+    # No other header applies. Retry-After would have the page repeat a job that ran out of memory.
+    media_type = dict(start["headers"]).get(b"content-type", b"").decode()
+    named = [["content-type", media_type]]
     return to_js({"status": start["status"], "headers": named, "body": content})
-
-
-application()
-gc.freeze()

@@ -2,19 +2,12 @@
 
 import importlib
 import pkgutil
-from collections.abc import Iterator
-from itertools import product
-from typing import Any
-from urllib.parse import urlencode
 
 import forest_core
 import forestlab
-from forest_core.settings import METHODS
 from forest_core.warm_up import warm_up
 from forestlab.site.browser.host import application, call_app
-
-# Two classes; several classes, with categories and missing values; a number to predict.
-DATASETS = ("xor", "penguins", "sine")
+from forestlab.site.browser.requests import every_request
 
 
 async def rehearse() -> None:
@@ -26,28 +19,3 @@ async def rehearse() -> None:
         start, _ = await call_app("GET", url, [], b"")
         if start["status"] >= 500:
             raise RuntimeError(f"{url} fails under Pyodide.")
-
-
-def every_request(openapi: dict[str, Any]) -> Iterator[str]:
-    """Each route on each kind of data with each method, and with each choice that it offers."""
-    seen = set()
-    for (path, route), dataset, method in product(openapi["paths"].items(), DATASETS, METHODS):
-        if "get" not in route:
-            continue
-        given = {"dataset": dataset, "id": dataset, "method": method, "n_trees": 4}
-        values = {}
-        choices: list[dict[str, str]] = [{}]
-        for parameter in route["get"].get("parameters", ()):
-            name, schema = parameter["name"], parameter["schema"]
-            if name in given or parameter.get("required"):
-                values[name] = given.get(name, schema.get("examples", [1])[0])
-            else:
-                choices += [
-                    {name: choice} for choice in schema.get("items", schema).get("enum", ())
-                ]
-        query = {name: value for name, value in values.items() if f"{{{name}}}" not in path}
-        for choice in choices:
-            url = f"{path[1:].format_map(values)}?{urlencode(query | choice, doseq=True)}"
-            if url not in seen:
-                seen.add(url)
-                yield url

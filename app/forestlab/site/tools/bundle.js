@@ -9,7 +9,13 @@ const ADDRESS = { "location.search": "forestlabSearch", "location.href": "docume
 
 /** The text of each script and style sheet, by its name under `folder`. */
 export async function bundle({ folder, pages, others, styles }) {
-  const shared = { absWorkingDir: folder, bundle: true, minify: true, write: false };
+  const shared = {
+    absWorkingDir: folder,
+    bundle: true,
+    minify: true,
+    write: false,
+    logLevel: "error",
+  };
   const text = async (options) => (await build({ ...shared, ...options })).outputFiles[0].text;
   const swapHost = {
     name: "swap host",

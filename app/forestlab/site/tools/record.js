@@ -1,6 +1,6 @@
 // Records the replies that first pictures need. Each page's own script is run in a simulated browser,
 // so the requests are the ones that it really makes.
-/* global Deno, Blob, FormData, Response, TextDecoder, URL, console, setTimeout */
+/* global Deno, Blob, FormData, Response, TextDecoder, URL, addEventListener, console, setTimeout */
 import { Window } from "happy-dom";
 import { startEngine } from "./engine.js";
 
@@ -12,6 +12,11 @@ const MOST_WAITS = 2000;
  */
 export async function record({ folder, published, pages, visits, ...options }) {
   const engine = await startEngine(options);
+  // The simulation lacks parts of a browser. A page that trips on one has usually asked by then.
+  addEventListener("unhandledrejection", (event) => {
+    event.preventDefault();
+    console.warn("While recording:", event.reason?.stack ?? event.reason);
+  });
   const refusals = [];
   const notes = {};
   for (const file of published) {
@@ -21,8 +26,8 @@ export async function record({ folder, published, pages, visits, ...options }) {
   }
   const answered = new Map();
   const replies = {};
-  for (const [page, link] of visits) {
-    await visit(pages[page], link, async (request) => {
+  for (const [page, link, slower] of visits) {
+    await visit(pages[page], link, slower, async (request) => {
       if (!answered.has(request.url)) answered.set(request.url, engine.answer(request));
       const reply = await answered.get(request.url);
       if (reply.status !== 200) refusals.push([link, parse(reply).detail]);
@@ -58,7 +63,7 @@ async function publish({ answer, pyodide, uploads }, { kind, name, path, file_na
   return reply;
 }
 
-const PLAIN = { [Symbol.toPrimitive]: () => 0, then: undefined };
+const PLAIN = { [Symbol.toPrimitive]: () => 0, then: undefined, data: new Uint8Array(2 ** 22) };
 /** Stands in for what only draws, such as a canvas or Plotly: any use of it gives itself. */
 const anything = new Proxy(function () {}, {
   get: (_, name) => (Object.hasOwn(PLAIN, name) ? PLAIN[name] : anything),
@@ -67,7 +72,10 @@ const anything = new Proxy(function () {}, {
   construct: () => anything,
 });
 
-async function visit({ html, script }, link, answer) {
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** What a page asks for may depend on whether its "styles" or its "replies" are the `slower`. */
+async function visit({ html, script }, link, slower, answer) {
   const window = new Window({
     url: new URL(link, "http://site.invalid/").href,
     width: 1366,
@@ -79,12 +87,13 @@ async function visit({ html, script }, link, answer) {
       disableJavaScriptFileLoading: true,
       disableCSSFileLoading: true,
       handleDisabledFileLoadingAsSuccess: true,
-      navigation: { disableChildFrameNavigation: true },
     },
   });
-  window.document.write(html);
+  // Each frame has a visit of its own.
+  window.document.write(html.replace(/<iframe.*?<\/iframe>/gs, ""));
   window.HTMLCanvasElement.prototype.getContext = () => anything;
   Object.assign(window, {
+    origin: window.location.origin,
     Plotly: anything,
     ImageData: anything,
     Path2D: anything,
@@ -96,12 +105,18 @@ async function visit({ html, script }, link, answer) {
     prepare() {},
     abandon() {},
     progress: () => ({}),
-    submit: ({ request, onReply }) => answer(request).then(onReply),
+    submit: ({ request, onReply }) =>
+      pause(slower === "replies" ? 10 : 0)
+        .then(() => answer(request))
+        .then(onReply),
   };
+  const { head } = window.document;
+  const load = head.append.bind(head);
+  head.append = (element) => pause(slower === "styles" ? 30 : 0).then(() => load(element));
   window.eval(script);
   for (let waits = 0; !window.document.documentElement.hasAttribute("data-settled"); waits++) {
     if (waits > MOST_WAITS) throw new Error(`The page ${link} does not finish loading.`);
-    await new Promise((resolve) => setTimeout(resolve, 5));
+    await pause(5);
   }
   await window.happyDOM.close();
 }

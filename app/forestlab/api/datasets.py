@@ -11,6 +11,7 @@ from forest_core.arrays import Integers
 from forest_core.data.dataset import Dataset, Task, padded_range
 from forest_core.data.encoding import decode_row
 from forest_core.examples import EXAMPLES
+from forest_core.scales import Scale
 from forestlab.api.base.costs import listing_cost
 from forestlab.api.base.fields import Label, Value, about, sent_as
 from forestlab.api.base.host import Cost
@@ -47,12 +48,14 @@ class FeatureInfo(TypedDict):
     categories: list[str] | None
     range: Annotated[tuple[float, float], about("The span that maps cover.", [0, 10])]
     has_missing: bool
+    spread_scale: Annotated[Scale | None, about("The scale of its axis with `spread`, if skewed.")]
 
 
 class DatasetSummary(TypedDict):
     id: Annotated[str, about("The value for the dataset parameter.", "robot")]
     title: str
     description: str
+    question: str | None
     credit: str | None
     task: Task
     n_rows: Annotated[int, about("Training rows.", 12)]
@@ -109,6 +112,7 @@ def summarise_dataset(source: Source) -> DatasetSummary:
         id=example.id,
         title=example.title,
         description=example.description,
+        question=example.question,
         credit=example.credit,
         task=data.task,
         n_rows=data.n_rows,
@@ -121,6 +125,7 @@ def summarise_dataset(source: Source) -> DatasetSummary:
                 categories=list(feature.categories) if feature.categories else None,
                 range=source.ranges[at],
                 has_missing=data.has_missing[at],
+                spread_scale=spread.scale if (spread := source.spreads[at]) else None,
             )
             for at, feature in enumerate(data.features)
         ],
@@ -158,9 +163,10 @@ def listed_rows(data: Dataset, max_rows: int | None = None) -> Integers:
 
 
 def _rows(data: Dataset | None, max_rows: int | None) -> list[Row]:
-    if data is None:
-        return []
-    listed = listed_rows(data, max_rows)
+    return [] if data is None else describe_rows(data, listed_rows(data, max_rows))
+
+
+def describe_rows(data: Dataset, listed: Integers) -> list[Row]:
     rows: list[Any] = data.X[listed].tolist()
     if any(feature.categories for feature in data.features):
         rows = [decode_row(data.features, row) for row in data.X[listed]]

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from forest_core.analysis.opening import Opening
 from forest_core.arrays import Floats
 from forest_core.capabilities import Capabilities
 from forest_core.data.encoding import decode_row
@@ -18,7 +19,7 @@ from forest_core.trees.paths import Leaf, Step, trace
 from forest_core.trees.tree import Node, Tree
 from forestlab.api.base.costs import array_cost, map_cost
 from forestlab.api.base.fields import Counts, Numbers, Point, about
-from forestlab.api.base.host import Cost
+from forestlab.api.base.host import Cost, host_of
 from forestlab.api.base.link_settings import ResolvedSettings, with_example
 from forestlab.api.base.model_request import ModelRequest, resolve_request
 from forestlab.api.base.packing import (
@@ -31,6 +32,7 @@ from forestlab.api.base.packing import (
     pack_thumbnails,
 )
 from forestlab.api.base.queries import MapQuery
+from forestlab.api.base.source import Source
 from forestlab.api.datasets import DatasetReply, describe_dataset, rows_cost
 from forestlab.api.predictions import Decision, describe_decision
 from forestlab.api.scores import FinalScores, final_scores, final_scores_cost
@@ -39,6 +41,7 @@ from forestlab.api.trees import SHOWN_NODES, TreeInfo, describe_tree
 router = APIRouter(tags=["Page"])
 
 THUMBNAIL_RESOLUTION = 40
+CHOOSING_THE_OPENING = Cost(0.3)
 Part = Literal[
     "dataset", "map", "tree_map", "disagreement", "thumbnails", "verdict", "tree", "path", "scores"
 ]
@@ -101,10 +104,31 @@ class Snapshot(TypedDict):
 
 @router.get("/frame", response_model=Snapshot)
 async def get_snapshot(request: Request, query: Annotated[SnapshotQuery, Query()]) -> Response:
-    """The parts of the first screen, packed small."""
+    """The parts of the first screen, packed small.
+
+    For uploads and imported models, the default axes and point are chosen to make a telling map.
+    """
     asked = await resolve_request(request, query)
-    grid = asked.grid(query)
+    if not asked.source.is_opening_known:
+        await host_of(request).jobs.run(request, CHOOSING_THE_OPENING, lambda: asked.source.opening)
+    grid = asked.grid(query, usual=_opening(asked, query))
     return await asked.answer(lambda: _build(asked, grid, query), _cost(asked, grid, query.part))
+
+
+def _opening(asked: ModelRequest, query: SnapshotQuery) -> Opening:
+    """A link that names just one axis has the other from the dataset, as in every route."""
+    opening = asked.source.opening
+    if query.x_feature is None and query.y_feature is None:
+        return opening
+    return opening._replace(axes=asked.source.example.axes)
+
+
+def _describe_as_opened(source: Source) -> DatasetReply:
+    described, (axes, point) = describe_dataset(source), source.opening
+    described["defaults"]["point"] = decode_row(source.train.features, point)
+    if source.train.n_features > 1:
+        described["defaults"] |= {"x_feature": axes[0], "y_feature": axes[1]}
+    return described
 
 
 def _cost(asked: ModelRequest, grid: Grid, parts: list[Part]) -> Cost:
@@ -134,7 +158,7 @@ def _build(asked: ModelRequest, grid: Grid, query: SnapshotQuery) -> Snapshot:
         trees_per_round=1,
         combine="vote",
         picked=1,
-        dataset=describe_dataset(asked.source) if "dataset" in parts else None,
+        dataset=_describe_as_opened(asked.source) if "dataset" in parts else None,
         map=None,
         tree_map=None,
         disagreement=None,
@@ -157,7 +181,7 @@ def _build(asked: ModelRequest, grid: Grid, query: SnapshotQuery) -> Snapshot:
     if "disagreement" in parts:
         snapshot["disagreement"] = pack_disagreement(model, grid)
     if "thumbnails" in parts:
-        small = asked.grid(query, THUMBNAIL_RESOLUTION)
+        small = asked.grid(query, THUMBNAIL_RESOLUTION, _opening(asked, query))
         snapshot["thumbnails"] = pack_thumbnails(model, small, query.first, query.count)
     if "verdict" in parts:
         snapshot["verdict"] = _describe_prediction(model, row)

@@ -1,19 +1,45 @@
 // Where values lie on a map. A category's place is its position, in a band one unit wide.
 import { splitsAbove } from "../core/nodes.js";
-import { clamp, clip, fineStep, snap } from "../ui/format.js";
-import { escapeLabel } from "../ui/plot.js";
+import { clamp, fineStep, snap } from "../ui/format.js";
 
-/** @typedef {{name: string, categories: string[] | null, range: Range2}} Axis */
+/**
+ * @typedef {object} Axis
+ * @property {string} name
+ * @property {string[] | null} categories
+ * @property {number[]} knots ascending places, evenly spaced on screen from one end to the other
+ * @property {string | null} scale the name of a scale that is not linear
+ */
 
 /** @param {string} name @param {string[] | null} categories @param {Range2} range @returns {Axis} */
 export const makeAxis = (name, categories, range) => ({
   name,
   categories,
-  range: categories ? [-0.5, categories.length - 0.5] : range,
+  knots: categories ? [-0.5, categories.length - 0.5] : range,
+  scale: null,
 });
 
-/** @param {Feature} feature */
-export const featureAxis = ({ name, categories, range }) => makeAxis(name, categories, range);
+/**
+ * Where the cells are not evenly spaced they are the scale, so that marks and cells always agree.
+ * @param {Feature} feature
+ * @param {number[]} [cells] a map's `x` or `y`
+ */
+export function featureAxis({ name, categories, range, spread_scale: scale }, cells = []) {
+  const axis = makeAxis(name, categories, range);
+  const isUneven = (/** @type {number} */ place, /** @type {number} */ at) =>
+    Math.abs(shareOf(axis, place) - at / (cells.length - 1)) > 1e-3;
+  return scale && cells.some(isUneven) ? { ...axis, knots: cells, scale } : axis;
+}
+
+/**
+ * Across and up. With a single feature, the second is null.
+ * @param {Dataset} dataset
+ * @param {Pick<PackedMap, "x" | "y" | "x_feature" | "y_feature">} map
+ * @returns {[Axis, Axis | null]}
+ */
+export const axesOf = ({ features }, map) => [
+  featureAxis(features[map.x_feature], map.x),
+  map.y_feature === null ? null : featureAxis(features[map.y_feature], map.y),
+];
 
 /** Null for a value that is missing or unseen. @param {Axis} axis @param {Value} value */
 export function placeOf({ categories }, value) {
@@ -23,40 +49,49 @@ export function placeOf({ categories }, value) {
 }
 
 /** How far along an axis, from 0 to 1. @param {Axis} axis @param {number} place */
-export const shareOf = ({ range: [low, high] }, place) => (place - low) / (high - low || 1);
+export function shareOf({ knots }, place) {
+  let [below, above] = [0, knots.length - 1];
+  while (above - below > 1) {
+    const middle = (below + above) >> 1;
+    if (knots[middle] <= place) below = middle;
+    else above = middle;
+  }
+  // Halving keeps the differences finite, however large the values are.
+  const part = (place / 2 - knots[below] / 2) / (knots[above] / 2 - knots[below] / 2 || 1);
+  return (below + part) / (knots.length - 1);
+}
+
+/** The inverse of `shareOf`, and a step that is about a pixel there. @param {Axis} axis @param {number} share */
+export function placeAt({ knots }, share) {
+  const gaps = knots.length - 1;
+  const along = clamp(share, 0, 1) * gaps;
+  const below = Math.min(Math.floor(along), gaps - 1);
+  const [low, high] = knots.slice(below);
+  const place = low * (below + 1 - along) + high * (along - below);
+  return { place, step: fineStep([0, (high - low) * gaps]) };
+}
 
 /** @param {Axis} axis @param {number} share */
-export function valueFromShare({ categories, range }, share) {
-  const place = range[0] + clamp(share, 0, 1) * (range[1] - range[0]);
-  if (!categories) return snap(place, fineStep(range));
-  return categories[clamp(Math.round(place), 0, categories.length - 1)];
+export function valueFromShare(axis, share) {
+  const { place, step } = placeAt(axis, share);
+  if (!axis.categories) return snap(place, step);
+  return axis.categories[clamp(Math.round(place), 0, axis.categories.length - 1)];
 }
 
-/** A place for a row's mark. Rows fan out within a category. @param {Axis} axis @param {Value} value @param {number} turn */
-export function scatteredPlace(axis, value, turn) {
-  const place = placeOf(axis, value);
-  return place !== null && axis.categories ? place + 0.7 * ((turn % 1) - 0.5) : place;
-}
+/** Multiples of these spread evenly over a square. */
+const STRIDES = [0.7549, 0.5698];
 
-/** @param {Axis} axis @param {boolean} upright */
-export function axisLayout({ name, categories, range }, upright) {
-  const every = Math.ceil((categories?.length ?? 0) / 8);
-  const tickvals = categories?.map((_, at) => at).filter((at) => at % every === 0);
-  const room = Math.floor(42 / (tickvals?.length ?? 1));
-  return {
-    title: { text: escapeLabel(clip(name, 44)) },
-    range: [...range],
-    showgrid: false,
-    automargin: false,
-    ticks: "outside",
-    ticklen: 3,
-    ticklabeloverflow: "allow",
-    tickangle: upright && categories ? -90 : 0,
-    ...(categories
-      ? { tickvals, ticktext: tickvals?.map((at) => escapeLabel(clip(categories[at], room))) }
-      : { exponentformat: "SI" }),
-  };
-}
+/**
+ * Where a pair of values lies, as shares of the two axes. A missing value has no place.
+ * @param {Axis[]} axes @param {Value[]} values
+ * @param {number} [id] of a row, since rows fan out within a category
+ */
+export const sharesOn = (axes, values, id = 1) =>
+  axes.map((axis, at) => {
+    const place = placeOf(axis, values[at]);
+    const aside = axis.categories ? 0.7 * ((((id - 1) * STRIDES[at] + 0.5) % 1) - 0.5) : 0;
+    return place === null ? null : shareOf(axis, place + aside);
+  });
 
 /**
  * The stretches of one axis, as shares, that lead to a node.

@@ -1,9 +1,9 @@
 // A map in words and numbers: its legend, summary and table.
+import { classOrder } from "../core/wording.js";
 import { h } from "../ui/dom.js";
-import { number, percent } from "../ui/format.js";
-import { escapeLabel } from "../ui/plot.js";
-import { classColor, classGlyph, classSymbol } from "../ui/theme.js";
-import { decode, valueAt, valueRange } from "./raster.js";
+import { digitsToTell, number, numberIn, percent } from "../ui/format.js";
+import { classGlyph, valueColor } from "../ui/theme.js";
+import { decode, targetSpan, valueAt, valueRange } from "./raster.js";
 
 /** @typedef {import("./map.js").MapSpec} MapSpec */
 
@@ -11,18 +11,28 @@ const MOST_UNFOLDED = 8;
 const MOST_CATEGORIES = 50;
 const RAMP_STOPS = [0, 0.25, 0.5, 0.75, 1];
 
+/** With enough digits to tell it from others on this map. @param {MapSpec} spec @param {number} value */
+const amountText = ({ dataset, signed }, value) =>
+  numberIn(value, signed ? null : dataset.target_range, 3);
+
+/** @param {Dataset} dataset @param {Row} row */
+export const rowText = ({ classes, target_range: range }, { id, target }) =>
+  `Row ${id}: ${classes?.[target] ?? numberIn(target, range)}`;
+
 /** @param {MapSpec} spec @param {number} cell */
-export function cellText({ dataset, map }, cell) {
+export function cellText(spec, cell) {
+  const { dataset, map } = spec;
   const value = valueAt(map, cell);
-  if (!map.winner) return number(value, 3);
+  if (!map.winner) return amountText(spec, value);
   return `${dataset.classes?.[decode(map.winner)[cell]]} ${percent(value)}`;
 }
 
 /** @param {MapSpec} spec */
-export function mapSummary({ dataset, map, mask }) {
+export function mapSummary(spec) {
+  const { dataset, map, mask } = spec;
   if (!dataset.n_rows) return "No model yet.";
   if (!map.winner) {
-    const [low, high] = valueRange(map).map((end) => number(end, 3));
+    const [low, high] = valueRange(map).map((end) => amountText(spec, end));
     return low === high ? `About ${low} everywhere.` : `Runs from ${low} to ${high}.`;
   }
   const winners = decode(map.winner);
@@ -45,10 +55,14 @@ export function mapTable(spec) {
   function sample(centres, feature, most) {
     const { categories } = features[feature];
     const length = Math.min(categories ? MOST_CATEGORIES : most, centres.length);
-    return Array.from({ length }, (_, step) => {
-      const at = Math.floor(((step + 0.5) * centres.length) / length);
-      return { at, label: categories?.[centres[at]] ?? number(centres[at], 3) };
-    });
+    const cells = Array.from({ length }, (_, at) =>
+      Math.floor(((at + 0.5) * centres.length) / length),
+    );
+    const digits = digitsToTell(cells.map((at) => centres[at]));
+    return cells.map((at) => ({
+      at,
+      label: categories?.[centres[at]] ?? number(centres[at], digits),
+    }));
   }
   const across = features[map.x_feature].name;
   if (map.y_feature === null) {
@@ -73,10 +87,34 @@ export function mapTable(spec) {
   };
 }
 
+/**
+ * The colours of the cells and, where they are stronger, of the rows.
+ * @param {MapSpec} spec @param {import("./raster.js").Scale} scale
+ * @returns {((place: number) => string)[]}
+ */
+export function rampBands({ dataset }, { name, color }) {
+  const ofCells = (/** @type {number} */ place) => color(0, place);
+  if (name !== "values" || !dataset.rows.length) return [ofCells];
+  return [ofCells, (place) => valueColor(place, [0, 1])];
+}
+
+/** Each end says so if a cell or a row lies beyond it. @param {MapSpec} spec @param {import("./raster.js").Scale} scale */
+export function rampEnds(spec, { name, range: [low, high] }) {
+  const shown = [...valueRange(spec.map), ...(name === "values" ? targetSpan(spec.dataset) : [])];
+  const slack = (high - low) / 1000;
+  return [
+    `${shown.some((value) => value < low - slack) ? "≤ " : ""}${amountText(spec, low)}`,
+    `${shown.some((value) => value > high + slack) ? "≥ " : ""}${amountText(spec, high)}`,
+  ];
+}
+
 /** @param {MapSpec} spec @param {import("./raster.js").Scale} scale */
-export function mapLegend({ dataset, map }, { color, range }) {
+export function mapLegend(spec, scale) {
+  const { dataset, map } = spec;
   if (map.winner && dataset.classes) {
-    const entries = dataset.classes.map((label, at) => h("span", {}, classGlyph(at), label));
+    const entries = classOrder(dataset).map((at) =>
+      h("span", {}, classGlyph(at), dataset.classes?.[at]),
+    );
     if (entries.length <= MOST_UNFOLDED) return entries;
     return h(
       "details",
@@ -86,28 +124,12 @@ export function mapLegend({ dataset, map }, { color, range }) {
     );
   }
   if (map.y_feature === null) return null;
-  const stops = RAMP_STOPS.map((place) => color(0, place));
-  const ramp = h("i", { class: "ramp", style: `background:linear-gradient(90deg,${stops})` });
-  return h("span", { class: "scale" }, number(range[0], 3), ramp, number(range[1], 3));
-}
-
-/** The legend as empty traces, for a download. @param {MapSpec} spec @param {import("./raster.js").Scale} scale */
-export function legendTraces({ dataset, map }, { color, range: [cmin, cmax] }) {
-  const empty = { type: "scatter", mode: "markers", x: [null], y: [null] };
-  if (map.winner && dataset.classes) {
-    return dataset.classes.map((label, at) => ({
-      ...empty,
-      name: escapeLabel(label),
-      marker: { color: classColor(at), symbol: classSymbol(at), size: 10 },
-    }));
-  }
-  const colorscale = RAMP_STOPS.map((place) => [place, color(0, place)]);
-  const marker = {
-    color: [cmin],
-    cmin,
-    cmax,
-    colorscale,
-    colorbar: { thickness: 12, outlinewidth: 0 },
-  };
-  return map.y_feature === null ? [] : [{ ...empty, showlegend: false, marker }];
+  const bands = rampBands(spec, scale).map(
+    (color, at, { length }) =>
+      `linear-gradient(90deg,${RAMP_STOPS.map(color)}) 0 ${100 * at}% / 100% ${100 / length}% no-repeat`,
+  );
+  const ramp = h("i", { class: "ramp", style: `background:${bands}` });
+  const [low, high] = rampEnds(spec, scale);
+  const name = bands.length > 1 && h("b", {}, dataset.target);
+  return h("span", { class: "scale" }, name, low, ramp, high);
 }

@@ -1,22 +1,14 @@
 // A PackedMap with the data on it, in three layers that each redraw only for their own changes:
-// the cells on a canvas, the axes and points in Plotly, and the query and outlines as elements.
-import { fill, h, setAttributes, setText, show, watcher } from "../ui/dom.js";
+// the cells on a canvas, the axes and points in SVG, and the query and outlines as elements.
+import { fill, h, setAttributes, setText, show, svg, watcher } from "../ui/dom.js";
 import { figureFooter } from "../ui/figure.js";
 import { clamp } from "../ui/format.js";
-import { createPlot } from "../ui/plot.js";
-import { onThemeChange, theme } from "../ui/theme.js";
-import {
-  axisLayout,
-  featureAxis,
-  makeAxis,
-  placeOf,
-  shareOf,
-  spansOf,
-  valueFromShare,
-} from "./axes.js";
-import { cellText, legendTraces, mapLegend, mapSummary, mapTable } from "./describe.js";
-import { marksOf, pointsTrace } from "./points.js";
-import { paint, scaleOf, sizedContext, valueAt } from "./raster.js";
+import { onThemeChange, textZoom, theme } from "../ui/theme.js";
+import { axesOf, makeAxis, shareOf, sharesOn, spansOf, valueFromShare } from "./axes.js";
+import { cellText, mapLegend, mapSummary, mapTable, rowText } from "./describe.js";
+import { drawFrame } from "./frame.js";
+import { drawCurve, drawMarks, marksOf, pixelOf } from "./points.js";
+import { paint, scaleOf, sizedContext, valueAt, valueRange } from "./raster.js";
 
 /**
  * @typedef {object} MapSpec
@@ -27,130 +19,151 @@ import { paint, scaleOf, sizedContext, valueAt } from "./raster.js";
  * @property {number[] | null} [weights] per listed row: a mark's area, 1 being usual and 0 hollow
  * @property {number[] | null} [targets] per listed row: residuals, to show in place of the target
  * @property {Plane} [mask] cells to hatch
+ * @property {Bare} [bare] show the rows alone, with no cells
  */
+/** With one feature, `name` and `range` make the upright axis. @typedef {{name: string, range: Range2, summary: string, table(): TableData}} Bare */
+/**
+ * @typedef {object} Picture
+ * @property {MapSpec} spec
+ * @property {import("./raster.js").Scale} scale
+ * @property {import("./axes.js").Axis[]} axes
+ * @property {import("./points.js").Mark[]} marks
+ * @property {boolean} isCurve
+ */
+/** @typedef {ReturnType<typeof createMap>} MapView */
 
-export const MARGIN = { l: 46, r: 1, t: 6, b: 38 };
 const REACH = 8;
 const asPercent = (/** @type {number} */ share) => `${100 * clamp(share, 0, 1)}%`;
+let isFirstMap = true;
 
-/** @param {MapSpec} spec */
-function scaleFor({ dataset, map, signed, range }) {
-  const scale = scaleOf(dataset, map, signed);
-  return { ...scale, range: range ?? scale.range };
+/** With a single feature, the upright axis is what is predicted. @param {MapSpec} spec @param {Range2} colorRange */
+function uprightAxis({ dataset, map, targets, signed, bare, range }, colorRange) {
+  if (bare) return makeAxis(bare.name, null, bare.range);
+  if (map.winner && dataset.classes) return makeAxis(dataset.target, dataset.classes, [0, 1]);
+  const usual = signed ? colorRange : (range ?? dataset.target_range ?? colorRange);
+  const heights = [...usual, ...valueRange(map), ...(targets ?? [])];
+  const [low, high] = [Math.min(...heights), Math.max(...heights)];
+  const padding = 0.05 * (high - low || 1);
+  return makeAxis(signed ? "amount added" : dataset.target, null, [low - padding, high + padding]);
 }
 
-/** @param {string} title names the map to screen readers and in downloads */
-export function createMap(title) {
-  const inset = `inset:${MARGIN.t}px ${MARGIN.r}px ${MARGIN.b}px ${MARGIN.l}px`;
+/**
+ * @param {string} title names the map to screen readers and in downloads
+ * @param {{plain?: boolean}} [options] a plain map has no axes, legend or tools
+ */
+export function createMap(title, { plain = false } = {}) {
   const canvas = h("canvas");
-  const plotArea = h("div", { class: "plot", "aria-hidden": true });
+  const [points, curve] = [svg("g"), svg("g")];
   const [marker, ring] = ["query", "ring"].map((name) => h("i", { class: name, hidden: true }));
   const regions = h("div");
   const readout = h("span", { class: "readout", hidden: true, "aria-hidden": true });
   const area = h(
     "div",
-    { class: "map-area", style: inset, role: "img", "aria-label": title },
+    { class: "map-area", role: "img", "aria-label": title },
     regions,
     ring,
     marker,
     readout,
   );
-  const cells = h("div", { class: "map-cells", style: inset }, canvas);
-  const stage = h("div", { class: "map" }, cells, plotArea, area);
+  const cells = h("div", { class: "map-cells" }, canvas);
+  const drawing = svg("svg", { class: "map-drawing", "aria-hidden": true }, points, curve);
+  const stage = h("div", { class: "map" }, cells, drawing, area);
   const legend = h("div", { class: "legend" });
-  const plot = createPlot(plotArea, { staticPlot: true });
   const footer = figureFooter(title, image, legend);
-  const [cellsChanged, pointsChanged, legendChanged] = [watcher(), watcher(), watcher()];
+  const [specChanged, cellsChanged, marksChanged] = [watcher(), watcher(), watcher()];
+  const [pointsChanged, legendChanged] = [watcher(), watcher()];
 
-  /** @type {MapSpec | undefined} */
-  let spec;
-  /** @type {import("./axes.js").Axis[]} */
-  let axes = [];
-  /** @type {import("./points.js").Mark[]} */
-  let marks = [];
+  /** @type {Picture | undefined} */
+  let picture;
+  let size = { width: 0, height: 0 };
+  let box = { x: 0, y: 0, ...size };
   /** @type {Value[]} */
   let query = [];
   /** @type {number | undefined} */
   let queryValue;
-  const isCurve = () => spec?.map.y_feature === null && !spec.map.winner;
 
-  /** @param {MapSpec} next */
-  function draw(next) {
-    spec = next;
-    const { dataset, map, mask, weights, targets } = next;
-    const recolored = cellsChanged(map, mask, theme(), `${next.range}`);
-    const curve = isCurve() && map;
-    const replotted = pointsChanged(
-      dataset,
-      map.x_feature,
-      map.y_feature,
-      curve,
-      weights,
-      targets,
-      theme(),
-    );
-    if (!recolored && !replotted) return;
-    const scale = scaleFor(next);
-    if (curve) sizedContext(canvas, 1, 1);
-    else if (recolored) paint(canvas, map, scale, { mask });
-    if (replotted) drawPoints(next, scale.range);
-    if (legendChanged(dataset, scale.name, `${scale.range}`, theme()))
-      fill(legend, mapLegend(next, scale));
-    footer.set(mapSummary(next), () => mapTable(next));
+  /** @param {MapSpec} spec */
+  function draw(spec) {
+    const { dataset, map, mask, weights, targets, signed, range, bare } = spec;
+    if (!specChanged(dataset, map, mask, weights, targets, signed, `${range}`, bare, theme()))
+      return;
+    const scale = scaleOf(dataset, map, signed, range);
+    const [across, up] = axesOf(dataset, map);
+    const axes = [across, up ?? uprightAxis(spec, scale.range)];
+    const spans = axes.map(({ name, knots }) => [name, knots[0], knots[1], knots.at(-1)]);
+    const moved = marksChanged(dataset, targets, map.x_feature, map.y_feature, `${spans}`);
+    const marks = moved || !picture ? marksOf(spec, axes) : picture.marks;
+    picture = { spec, scale, axes, marks, isCurve: !up && !map.winner && !bare };
+
+    if (picture.isCurve || bare) sizedContext(canvas, 1, 1);
+    else if (cellsChanged(map, mask, theme(), `${scale.range}`))
+      paint(canvas, map, scale, { mask });
+    if (legendChanged(dataset, scale.name, `${scale.range}`, map.winner ? null : map, theme()))
+      fill(legend, !bare && mapLegend(spec, scale));
+    const summary = bare?.summary ?? mapSummary(spec);
+    footer.set(summary, bare?.table ?? (() => mapTable(spec)));
+    if (plain) setAttributes(area, { "aria-label": `${title}. ${summary}` });
+    if (!size.width) measure();
+    render();
   }
 
-  /** @param {MapSpec} next @param {Range2} range */
-  function drawPoints(next, range) {
-    const { dataset, map, targets, signed } = next;
-    const heights = [...range, ...(targets ?? [])];
-    const [low, high] = [Math.min(...heights), Math.max(...heights)];
-    const padding = 0.05 * (high - low || 1);
-    const name = signed ? "amount added" : dataset.target;
-    const upright = makeAxis(name, map.winner && dataset.classes, [low - padding, high + padding]);
-    axes = [map.x_feature, map.y_feature].map((at) =>
-      at === null ? upright : featureAxis(dataset.features[at]),
-    );
-    marks = marksOf(next, axes);
-    /** @type {object[]} */
-    const traces = [pointsTrace(next, marks)];
-    if (isCurve()) {
-      const line = { color: theme().accent, width: 2.5, shape: "hvh" };
-      traces.push({
-        type: "scatter",
-        mode: "lines",
-        showlegend: false,
-        x: map.x,
-        y: map.x.map((_, at) => valueAt(map, at)),
-        line,
-      });
+  function measure() {
+    size = { width: stage.clientWidth, height: stage.clientHeight };
+  }
+
+  /** The layer that depends on the size. */
+  function render() {
+    if (!picture || !size.width || !size.height) return;
+    const { spec, scale, axes, marks, isCurve } = picture;
+    const colors = spec.dataset.classes || spec.targets ? "" : `${scale.range}`;
+    if (pointsChanged(marks, spec.weights, colors, size.width, size.height, theme())) {
+      const frame = plain ? null : drawFrame(axes, size, textZoom());
+      box = frame?.box ?? { x: 0, y: 0, ...size };
+      const style = `left:${box.x}px;top:${box.y}px;width:${box.width}px;height:${box.height}px`;
+      for (const layer of [cells, area]) setAttributes(layer, { style });
+      const zero = `M${pixelOf(box, 0, shareOf(axes[1], 0))}h${box.width}`;
+      fill(
+        points,
+        frame?.element,
+        spec.bare && spec.map.y_feature === null && svg("path", { d: zero, stroke: theme().muted }),
+        drawMarks(spec, marks, box, scale.range),
+      );
     }
-    const layout = { xaxis: axisLayout(axes[0], false), yaxis: axisLayout(axes[1], true) };
-    plot.draw({ traces, layout: { ...layout, margin: MARGIN, showlegend: false } });
+    if (isCurve || curve.firstChild) fill(curve, isCurve && drawCurve(spec.map, axes, box));
+    // A task after the frame's start is the first moment at which that frame has been painted.
+    if (isFirstMap) requestAnimationFrame(() => setTimeout(() => performance.mark("first-map")));
+    isFirstMap = false;
   }
 
-  /** @param {number} across @param {number} up shares of the axes */
-  function cellAt(across, up) {
-    const { x, y } = spec?.map ?? { x: [], y: [] };
+  /** @param {PackedMap} map @param {number} across @param {number} up shares of the axes */
+  function cellAt({ x, y }, across, up) {
     const step = (/** @type {number} */ share, /** @type {number} */ length) =>
       clamp(Math.floor(share * length), 0, length - 1);
     return step(up, y.length) * x.length + step(across, x.length);
   }
 
-  /** Where a point lies, as shares. A missing value has no place. @param {Value[]} point */
-  function sharesOf(point) {
-    if (!spec) return [null, null];
-    const [across, up] = [spec.map.x_feature, spec.map.y_feature].map((feature, at) => {
-      const place = feature === null ? null : placeOf(axes[at], point[feature] ?? null);
-      return place === null ? null : shareOf(axes[at], place);
-    });
-    if (!isCurve() || across === null) return [across, up];
-    return [across, shareOf(axes[1], queryValue ?? valueAt(spec.map, cellAt(across, 0)))];
+  /** Where a point lies, as shares; null along an axis that it has no value for. @param {Value[]} point @param {number} [rowId] */
+  function sharesOf(point, rowId) {
+    if (!picture) return [null, null];
+    const { x_feature: across, y_feature: up } = picture.spec.map;
+    const values = [across, up].map((at) => (at === null ? null : (point[at] ?? null)));
+    return sharesOn(picture.axes, values, rowId);
+  }
+
+  function queryShares() {
+    const [across, up] = sharesOf(query);
+    if (!picture?.isCurve || across === null) return [across, up];
+    const {
+      axes,
+      spec: { map },
+    } = picture;
+    return [across, shareOf(axes[1], queryValue ?? valueAt(map, cellAt(map, across, 0)))];
   }
 
   /** @param {Value[]} point @param {number} [value] a curve's exact height there, which cells only sample */
   function markQuery(point, value) {
     [query, queryValue] = [point, value];
-    const [across, up] = sharesOf(point);
+    const [across, up] = queryShares();
     show(marker, across !== null || up !== null);
     // Where one value is missing, the query is a line.
     const lines = `${across === null ? " any-x" : ""}${up === null ? " any-y" : ""}`;
@@ -162,17 +175,17 @@ export function createMap(title) {
 
   /** @param {number | null} id */
   function markRow(id) {
-    const mark = id === null ? null : marks.find(({ row }) => row.id === id);
+    const mark = id === null ? null : picture?.marks.find(({ row }) => row.id === id);
     show(ring, mark);
-    if (!mark) return;
-    setAttributes(ring, {
-      style: `left:${asPercent(shareOf(axes[0], mark.x))};bottom:${asPercent(shareOf(axes[1], mark.y))}`,
-    });
+    if (mark)
+      setAttributes(ring, { style: `left:${asPercent(mark.x)};bottom:${asPercent(mark.y)}` });
   }
 
   /** Outline a node's region. @param {Map<number, TreeNode> | undefined} nodes @param {number | null} id */
   function markNode(nodes, id) {
-    if (!spec || id === null || !nodes?.has(id)) return void (regions.firstChild && fill(regions));
+    if (!picture || id === null || !nodes?.has(id))
+      return void (regions.firstChild && fill(regions));
+    const { spec, axes } = picture;
     const [columns, bands] = [spec.map.x_feature, spec.map.y_feature].map((feature, at) =>
       spansOf(axes[at], feature, nodes, id),
     );
@@ -187,87 +200,54 @@ export function createMap(title) {
 
   /** The query moved to the pointer, and what lies there. @param {PointerEvent} event */
   function locate(event) {
-    const box = area.getBoundingClientRect();
-    const shares = [
-      (event.clientX - box.left) / box.width,
-      (box.bottom - event.clientY) / box.height,
-    ];
     const point = [...query];
-    [spec?.map.x_feature, spec?.map.y_feature].forEach((feature, at) => {
-      if (feature != null) point[feature] = valueFromShare(axes[at], shares[at]);
+    if (!picture) return { point, row: null, event, cell: 0 };
+    const { spec, axes, marks } = picture;
+    const { left, bottom, width, height } = area.getBoundingClientRect();
+    const shares = [(event.clientX - left) / width, (bottom - event.clientY) / height];
+    [spec.map.x_feature, spec.map.y_feature].forEach((feature, at) => {
+      if (feature !== null) point[feature] = valueFromShare(axes[at], shares[at]);
     });
     /** @type {Row | null} */
     let row = null;
     let nearest = REACH;
     for (const mark of marks) {
-      const across = (shareOf(axes[0], mark.x) - shares[0]) * box.width;
-      const distance = Math.hypot(across, (shareOf(axes[1], mark.y) - shares[1]) * box.height);
+      const distance = Math.hypot((mark.x - shares[0]) * width, (mark.y - shares[1]) * height);
       if (distance < nearest) [nearest, row] = [distance, mark.row];
     }
-    return { point, row, event, cell: cellAt(shares[0], shares[1]) };
+    return { point, row, event, cell: cellAt(spec.map, shares[0], shares[1]) };
   }
 
   /** @param {ImageFormat} format */
-  function image(format) {
-    const large = h("canvas");
-    const context = Object.assign(sizedContext(large, 1200, 1200), {
-      imageSmoothingEnabled: false,
-    });
-    context.drawImage(canvas, 0, 0, 1200, 1200);
-    const onPaper = { xref: "paper", yref: "paper" };
-    const [x, y] = sharesOf(query);
-    const dot = {
-      xsizemode: "pixel",
-      ysizemode: "pixel",
-      xanchor: x,
-      yanchor: y,
-      x0: -7,
-      x1: 7,
-      y0: -7,
-      y1: 7,
-    };
-    const layout = {
-      showlegend: true,
-      width: 720,
-      height: 600,
-      margin: { l: 60, r: 16, t: 16, b: 52 },
-      images: [
-        {
-          ...onPaper,
-          source: large.toDataURL(),
-          x: 0,
-          y: 1,
-          sizex: 1,
-          sizey: 1,
-          sizing: "stretch",
-          layer: "below",
-        },
-      ],
-      shapes:
-        x === null || y === null
-          ? []
-          : [{ ...onPaper, ...dot, type: "circle", line: { color: theme().ink, width: 3 } }],
-    };
-    return plot.image(format, layout, spec && legendTraces(spec, scaleFor(spec)));
+  async function image(format) {
+    const { mapImage } = await import("./image.js");
+    return picture ? mapImage(picture, canvas, queryShares(), format) : "";
   }
 
   area.addEventListener("pointermove", (event) => {
-    show(readout, spec?.dataset.n_rows && !event.buttons);
-    if (!spec || event.buttons) return;
+    if (!picture?.spec.dataset.n_rows || event.buttons) return show(readout, false);
+    const { spec } = picture;
     const { row, cell } = locate(event);
-    const target = row && (spec.dataset.classes?.[row.target] ?? Number(row.target.toPrecision(4)));
-    setText(readout, row ? `Row ${row.id}: ${target}` : cellText(spec, cell));
+    setText(readout, row ? rowText(spec.dataset, row) : cellText(spec, cell));
+    return show(readout, row || !spec.bare);
   });
   area.addEventListener("pointerleave", () => show(readout, false));
-  onThemeChange(() => spec && draw(spec));
+  onThemeChange(() => picture && draw(picture.spec));
+  new ResizeObserver(() => {
+    measure();
+    render();
+  }).observe(stage);
 
   return {
-    element: h("figure", { class: "map-figure" }, stage, footer.element),
+    element: h("figure", { class: "map-figure" }, stage, !plain && footer.element),
     area,
+    /** The axes as drawn. */
+    axes: () => picture?.axes ?? [],
     draw,
     markQuery,
     markRow,
     markNode,
     locate,
+    sharesOf,
   };
 }

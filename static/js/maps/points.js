@@ -1,76 +1,99 @@
-// Training rows as marks on a map.
+// What is drawn over a map's cells: the training rows as marks, and one feature's curve.
+import { svg } from "../ui/dom.js";
+import { clamp } from "../ui/format.js";
 import {
   classColor,
-  classSymbol,
+  classShape,
   signedColor,
   theme,
   translucent,
   valueColor,
 } from "../ui/theme.js";
-import { scatteredPlace } from "./axes.js";
+import { shareOf, sharesOn } from "./axes.js";
+import { valueAt } from "./raster.js";
 
 /** @typedef {import("./axes.js").Axis} Axis */
-/** @typedef {{row: Row, at: number, x: number, y: number}} Mark */
+/** @typedef {import("./frame.js").Box} Box */
 /** @typedef {import("./map.js").MapSpec} MapSpec */
+/** `x` and `y` are shares of the axes. @typedef {{row: Row, at: number, x: number, y: number}} Mark */
 
 /**
  * The rows that have a place on both axes. With one feature, the target is the upright one.
  * @param {MapSpec} spec
  * @param {Axis[]} axes
  */
-export function marksOf({ dataset, map, targets, signed }, [across, up]) {
+export function marksOf({ dataset, map, targets, signed }, axes) {
   /** @type {Mark[]} */
   const marks = [];
   if (map.y_feature === null && signed && !targets) return marks;
   dataset.rows.forEach((row, at) => {
     const height =
       map.y_feature === null ? (targets?.[at] ?? row.target) : row.values[map.y_feature];
-    const x = scatteredPlace(across, row.values[map.x_feature], (row.id - 1) * 0.7549 + 0.5);
-    const y = scatteredPlace(up, height, (row.id - 1) * 0.5698 + 0.5);
+    const [x, y] = sharesOn(axes, [row.values[map.x_feature], height], row.id);
     if (x !== null && y !== null) marks.push({ row, at, x, y });
   });
-  return marks;
+  // A drawn row, or a saved model's, may lie beyond the axes.
+  return marks.filter(({ x, y }) => Math.min(x, y) >= 0 && Math.max(x, y) <= 1);
 }
+
+/** The pixel at these shares of the axes, as SVG writes it. @param {Box} box @param {number} x @param {number} y */
+export const pixelOf = (box, x, y) =>
+  `${Math.round(10 * (box.x + x * box.width)) / 10} ${Math.round(10 * (box.y + (1 - y) * box.height)) / 10}`;
 
 /**
  * @param {MapSpec} spec
  * @param {Mark[]} marks
+ * @param {Box} box
+ * @param {Range2} range the targets at the ends of the colour scale
  */
-export function pointsTrace({ dataset, map, weights, targets }, marks) {
+export function drawMarks({ dataset: { classes }, map, weights, targets }, marks, box, range) {
   const { ink, panel, muted, dark } = theme();
-  const { classes, target_range: range } = dataset;
   const reach = Math.max(0, ...(targets ?? []).map(Math.abs));
-  const size = Math.max(3.5, 15.5 - 3.6 * Math.log10(marks.length || 1));
+  const isFlat = map.y_feature === null;
+  const onNumbers = !isFlat && Boolean(targets ?? !classes);
+  const room = clamp(Math.sqrt(box.width * box.height) / 340, 0.6, 1.5);
+  const size = room * Math.max(3.5, 15.5 - 3.6 * Math.log10(marks.length || 1));
   /** @param {Mark} mark */
   function colorOf({ row, at }) {
-    if (map.y_feature === null && !classes) return translucent(muted, 0.45);
+    if (isFlat && !classes) return translucent(muted, 0.45);
     if (targets) return signedColor(targets[at], reach);
-    return range ? valueColor(row.target, range) : classColor(row.target);
+    return classes ? classColor(row.target) : valueColor(row.target, range);
   }
-  const colors = marks.map(colorOf);
-  const symbols = marks.map(({ row }) => classSymbol(classes ? row.target : 0));
-  const isOut = (/** @type {Mark} */ { at }) => weights?.[at] === 0;
-  const onNumbers = map.y_feature !== null && Boolean(targets ?? range);
-  const rim = onNumbers || dark ? translucent(ink, 0.75) : panel;
-  return {
-    type: "scatter",
-    mode: "markers",
-    showlegend: false,
-    x: marks.map(({ x }) => x),
-    y: marks.map(({ y }) => y),
-    marker: {
-      opacity: 1,
-      symbol: symbols,
-      // A mark's area is in proportion to its weight. Plotly draws triangles small.
-      size: marks.map(({ at }, place) => {
-        const weight = Math.min(16, Math.max(0.16, weights?.[at] || 1));
-        return size * Math.sqrt(weight) * (symbols[place].startsWith("triangle") ? 1.25 : 1);
-      }),
-      color: marks.map((mark, at) => (isOut(mark) ? "rgba(0,0,0,0)" : colors[at])),
-      line: {
-        width: marks.map((mark) => (isOut(mark) ? 1.3 : size / 10)),
-        color: marks.map((mark, at) => (isOut(mark) && !onNumbers ? colors[at] : rim)),
-      },
-    },
-  };
+  const group = svg("g", {
+    class: "points",
+    stroke: onNumbers || dark ? translucent(ink, 0.7) : panel,
+  });
+  for (const mark of marks) {
+    const weight = weights?.[mark.at] ?? 1;
+    // A mark's area is in proportion to its weight. The shapes are ten units across.
+    const scale = (size * Math.sqrt(clamp(weight || 1, 0.16, 16))) / 10;
+    const shape = svg("path", {
+      class: "point",
+      d: classShape(classes ? mark.row.target : 0),
+      transform: `translate(${pixelOf(box, mark.x, mark.y)}) scale(${scale})`,
+      fill: weight ? colorOf(mark) : "none",
+      stroke: weight || onNumbers ? null : colorOf(mark),
+      "stroke-width": (weight ? size / 10 : 1.3) / scale,
+    });
+    group.append(shape);
+  }
+  return group;
+}
+
+/** One feature's prediction, as steps. @param {PackedMap} map @param {Axis[]} axes @param {Box} box */
+export function drawCurve(map, [across, up], box) {
+  const shares = map.x.map((place) => shareOf(across, place));
+  const corners = shares.flatMap((share, at) => {
+    const height = shareOf(up, valueAt(map, at));
+    const edges = [shares[at - 1] ?? -share, shares[at + 1] ?? 2 - share];
+    return edges.map((beside) => pixelOf(box, (share + beside) / 2, height));
+  });
+  return svg("path", {
+    class: "curve",
+    d: `M${corners.join("L")}`,
+    fill: "none",
+    stroke: theme().accent,
+    "stroke-width": 2.5,
+    "stroke-linejoin": "round",
+  });
 }

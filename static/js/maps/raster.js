@@ -1,5 +1,7 @@
 // Packed planes to pixels, one pixel a cell, for maps of every size.
+import { snap } from "../ui/format.js";
 import { classColor, signedColor, theme, tint, toRgb, valueColor } from "../ui/theme.js";
+import { roundStep } from "./ticks.js";
 
 const SHADES = 64;
 /** @type {WeakMap<Plane, Uint8Array | Uint16Array>} */
@@ -34,6 +36,43 @@ export function valueRange({ level, offset, step }) {
   return [offset + low * step, offset + high * step];
 }
 
+/** @type {WeakMap<Dataset, Float64Array>} */
+const sortedTargets = new WeakMap();
+
+/** The span of the listed rows' targets, without the share `tail` at each end. @param {Dataset} dataset @returns {Range2} */
+export function targetSpan(dataset, tail = 0) {
+  const targets =
+    sortedTargets.get(dataset) ?? Float64Array.from(dataset.rows, ({ target }) => target).sort();
+  sortedTargets.set(dataset, targets);
+  const skipped = Math.floor(tail * targets.length);
+  if (!targets.length) return dataset.target_range ?? [0, 1];
+  return [targets[skipped], targets[targets.length - 1 - skipped]];
+}
+
+/** Widened to round ends, which then stay still through small changes. @param {number[]} values @returns {Range2} */
+function roundSpan(values) {
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const step = roundStep(high / 12 - low / 12 || Math.abs(high) / 10 || 1);
+  const [first, last] = [Math.floor(low / step), Math.ceil(high / step)];
+  const same = Number(first === last);
+  return [snap((first - same) * step, step), snap((last + same) * step, step)];
+}
+
+/** @type {WeakMap<PackedMap, Range2>} */
+const fitted = new WeakMap();
+
+/**
+ * The targets at the ends of the colour scale, for every picture of one snapshot. They fit the map
+ * on show, but always span the middle half of the rows, so that a flat map still looks flat.
+ * @param {Snapshot} snapshot
+ */
+export function colorRange({ dataset, map, y_feature: up }) {
+  if (dataset.classes || up === null || !map) return undefined;
+  if (!fitted.has(map))
+    fitted.set(map, roundSpan([...valueRange(map), ...targetSpan(dataset, 0.25)]));
+  return fitted.get(map);
+}
+
 /**
  * How values become colours. `color` takes a class and a place from 0 to 1 within `range`.
  * @typedef {{name: string, rows: number, range: Range2, color(winner: number, place: number): string}} Scale
@@ -43,18 +82,23 @@ export function valueRange({ level, offset, step }) {
  * @param {Dataset} dataset
  * @param {Planes} planes
  * @param {boolean} [signed] the numbers are amounts around zero, not values of the target
+ * @param {Range2} [range] of the target, in place of one that fits all but the rows' extremes
  * @returns {Scale}
  */
-export function scaleOf({ classes, target_range: targetRange }, planes, signed) {
+export function scaleOf(dataset, planes, signed, range) {
+  const { classes, features, rows, target_range: targetRange } = dataset;
   if (planes.winner && classes) {
     const color = (/** @type {number} */ winner, /** @type {number} */ place) =>
       tint(classColor(winner), 0.05 + (theme().dark ? 0.37 : 0.43) * place);
     return { name: "classes", rows: classes.length, range: [1 / classes.length, 1], color };
   }
   if (targetRange && !signed) {
+    // Paler than the rows, which would otherwise vanish wherever they are predicted well.
     const color = (/** @type {number} */ _, /** @type {number} */ place) =>
-      valueColor(place, [0, 1]);
-    return { name: "values", rows: 1, range: targetRange, color };
+      tint(valueColor(place, [0, 1]), 0.55);
+    const isWhole = features.length === 1 || !rows.length;
+    const usual = isWhole ? targetRange : roundSpan(targetSpan(dataset, 0.02));
+    return { name: "values", rows: 1, range: range ?? usual, color };
   }
   const reach = Math.max(...valueRange(planes).map(Math.abs)) || 1;
   return {

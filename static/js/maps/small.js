@@ -40,9 +40,15 @@ export function smallMarks(dataset) {
  * within that slice, so a drag fetches no map.
  * @param {Snapshot} snapshot
  */
-export function sliceParams({ point, x_feature, y_feature, dataset: { defaults } }) {
+export function sliceParams({ point, x_feature, y_feature, spread, dataset: { defaults } }) {
   const held = point.map((value, at) =>
     at === x_feature || at === y_feature ? defaults.point[at] : value,
   );
-  return { point: held, x_feature, y_feature, resolution: y_feature === null ? 301 : 121 };
+  return {
+    point: held,
+    x_feature,
+    y_feature,
+    spread: spread || null,
+    resolution: y_feature === null ? 301 : 121,
+  };
 }

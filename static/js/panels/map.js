@@ -10,14 +10,15 @@ import {
   treesAdd,
 } from "../core/wording.js";
 import { createMap } from "../maps/map.js";
+import { colorRange } from "../maps/raster.js";
 import { steerQuery } from "../maps/steer.js";
 import { fill, h, setAttributes, setText, show, watcher } from "../ui/dom.js";
-import { segmentedField } from "../ui/fields.js";
+import { segmentedField, switchField } from "../ui/fields.js";
 import { capitalized, count, plural, sentences } from "../ui/format.js";
 import { offered } from "./controls.js";
 
 /** Two bare axes, to draw the first points on. @type {PackedMap} */
-const BLANK = {
+export const BLANK = {
   x: [0],
   y: [0],
   x_feature: 0,
@@ -29,6 +30,27 @@ const BLANK = {
   level: { dtype: "u1", shape: [1, 1], bdata: "AA==" },
 };
 
+/** @param {Snapshot} snapshot @param {number | null} node */
+const isOutside = (snapshot, node) =>
+  snapshot.tree && node !== null && !isInSlice(snapshot, knownNodes(snapshot.tree), node);
+
+/**
+ * Mark the query, the picked row and the picked node.
+ * @param {import("../maps/map.js").MapView} map
+ * @param {Lab} lab
+ * @param {Snapshot} snapshot
+ * @param {number} [height] of a curve at the snapshot's query
+ */
+export function markPicks(map, lab, snapshot, height) {
+  const node = lab.hoveredNode ?? lab.integer("node");
+  map.markQuery(lab.point, `${lab.point}` === `${snapshot.point}` ? height : undefined);
+  map.markRow(lab.integer("row"));
+  map.markNode(
+    snapshot.tree ? knownNodes(snapshot.tree) : undefined,
+    isOutside(snapshot, node) ? null : node,
+  );
+}
+
 /** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const [model, single] = [createMap("Model map"), createMap("Tree map")];
@@ -38,20 +60,27 @@ export function mount(root, lab) {
     choices: Object.entries(labels).map(([value, label]) => ({ value, label })),
     onChange: (value) => lab.set({ map: value === "model" ? null : value }),
   });
-  const [heading, note, toolbar] = [
-    h("h2", {}, "Map"),
-    h("p", { class: "note map-note" }),
-    h("div"),
-  ];
+  const spread = switchField({
+    label: "Spread out crowded rows",
+    onChange: (on) => lab.set({ spread: on || null }),
+  });
+  show(spread.element, false);
+  const [note, toolbar] = [h("p", { class: "note map-note" }), h("div")];
   const toolChanged = watcher();
   for (const map of [model, single]) steerQuery(map, lab);
   show(single.element, false);
   fill(
     root,
-    h("div", { class: "bar map-head" }, heading, offered(lab, "map", modes.element)),
-    note,
+    h("h2", { class: "unseen" }, "Map"),
+    h(
+      "div",
+      { class: "bar map-head" },
+      offered(lab, "map", modes.element),
+      offered(lab, "axes", spread.element),
+    ),
     toolbar,
     h("div", { class: "maps" }, model.element, single.element),
+    note,
   );
 
   // A single tree's map is the model's.
@@ -63,14 +92,9 @@ export function mount(root, lab) {
   const hatching = () =>
     lab.link.get("disagree") === "true" && lab.snapshot && canDisagree(lab.snapshot);
 
-  /** @param {Snapshot} snapshot @param {number | null} node */
-  const isOutside = (snapshot, node) =>
-    snapshot.tree && node !== null && !isInSlice(snapshot, knownNodes(snapshot.tree), node);
-
   /** @param {Snapshot} snapshot */
   function notes(snapshot) {
     const { dataset } = snapshot;
-    const fixed = lab.tool || lab.isLocked("point");
     const axes = [snapshot.x_feature, snapshot.y_feature ?? snapshot.x_feature];
     const unplaced = dataset.rows.filter(({ values }) =>
       axes.some((at) => values[at] === null),
@@ -79,24 +103,26 @@ export function mount(root, lab) {
       .filter((at) => lab.point[at] === null)
       .map((at) => dataset.features[at].name);
     const map = snapshot.map ?? snapshot.tree_map;
-    const isSampled =
-      map &&
-      snapshot.y_feature !== null &&
-      [map.x, map.y].some(
-        ({ length }, at) => length < (dataset.features[axes[at]].categories?.length ?? 0),
+    const sampled = [map?.x, map?.y].map((cells, at) => {
+      const { name, categories } = dataset.features[axes[at]];
+      if (!cells || !categories || snapshot.y_feature === null) return false;
+      return (
+        cells.length < categories.length &&
+        `The colours show ${count(cells.length)} of the ${count(categories.length)} categories of ${name}.`
       );
+    });
     const facts = [
       lacking.length > 0 &&
         `The query has no ${lacking.join(" and no ")}, so it has no single place on this map.`,
       isOutside(snapshot, lab.integer("node")) &&
         `Node ${lab.integer("node")} is outside this slice.`,
       sliceNote(snapshot),
-      isSampled && "There are too many categories to show, so the map has an even sample of them.",
+      ...sampled,
       dataset.thinned && `Showing ${count(dataset.rows.length)} of ${count(dataset.n_rows)} rows.`,
       unplaced && `Not drawn, for a missing value: ${plural(unplaced, "row")}.`,
       mode() !== "model" && sampleNote(snapshot),
     ];
-    return sentences(facts) || `${fixed ? "" : "Drag the query. "}${shadingNote(snapshot)}`;
+    return sentences(facts) || shadingNote(snapshot);
   }
 
   return {
@@ -120,12 +146,11 @@ export function mount(root, lab) {
       [name, `Tree ${snapshot.picked}`].forEach((whose, at) =>
         setAttributes([model, single][at].area, { "data-name": whose }),
       );
-      const titles = {
-        model: `The ${modelName(snapshot)}’s map`,
-        tree: `Tree ${snapshot.picked}’s map`,
-        both: `${name} and tree ${snapshot.picked}`,
-      };
-      setText(heading, titles[mode()]);
+      const isSkewed = [snapshot.x_feature, snapshot.y_feature].some(
+        (at) => at !== null && dataset.features[at].spread_scale,
+      );
+      show(spread.element, isSkewed);
+      spread.set(lab.link.get("spread") === "true");
       setText(note, notes(snapshot));
       modes.set(mode());
       show(modes.element, hasChoice());
@@ -134,19 +159,16 @@ export function mount(root, lab) {
       show(single.element, mode() !== "model");
       if (toolChanged(lab.tool)) fill(toolbar, lab.tool?.bar);
 
-      if (map)
-        model.draw({ dataset, map, mask: (hatching() && snapshot.disagreement) || undefined });
-      if (treeMap)
-        single.draw({ dataset, map: treeMap, weights: tree?.draws, signed: treesAdd(snapshot) });
-      const node = lab.hoveredNode ?? lab.integer("node");
-      for (const shown of [map && model, treeMap && single]) {
-        const exact = shown === model ? snapshot.verdict?.prediction : snapshot.path?.vote;
-        shown?.markQuery(lab.point, `${lab.point}` === `${snapshot.point}` ? exact : undefined);
-        shown?.markRow(lab.integer("row"));
-        shown?.markNode(
-          tree ? knownNodes(tree) : undefined,
-          isOutside(snapshot, node) ? null : node,
-        );
+      const range = colorRange(snapshot);
+      if (map) {
+        const mask = (hatching() && snapshot.disagreement) || undefined;
+        model.draw({ dataset, map, mask, range });
+        markPicks(model, lab, snapshot, snapshot.verdict?.prediction);
+      }
+      if (treeMap) {
+        const signed = treesAdd(snapshot);
+        single.draw({ dataset, map: treeMap, weights: tree?.draws, signed, range });
+        markPicks(single, lab, snapshot, snapshot.path?.vote);
       }
     },
   };

@@ -8,6 +8,7 @@ from typing import Any
 from fastapi import Request, Response
 
 from forest_core import cost
+from forest_core.analysis.opening import Opening
 from forest_core.arrays import Floats
 from forest_core.capabilities import Capabilities
 from forest_core.data.dataset import Dataset
@@ -109,10 +110,11 @@ class ModelRequest:
             return Cost(held.predicting_seconds(n_rows, self.settings))
         return Cost(cost.predicting_seconds(self.data, self.settings, n_rows))
 
-    def point(self, query: PointQuery) -> Floats:
-        """The query point, coded."""
+    def point(self, query: PointQuery, usual: Floats | None = None) -> Floats:
+        """The query point, coded. `usual` takes the place of the dataset's default."""
+        usual = self.source.point if usual is None else usual
         if query.point is None:
-            return self.source.point
+            return usual
         n_given, n_features = len(query.point), self.data.n_features
         if not self.source.n_own_features <= n_given <= n_features:
             raise ForestError(
@@ -120,14 +122,19 @@ class ModelRequest:
                 "Repeat the parameter, as in point=5&point=5.",
                 "point",
             )
-        row = self.source.point.copy()
+        row = usual.copy()
         values = [text or None for text in query.point]
         row[:n_given] = encode_point(self.data.features[:n_given], values)
         refuse_nan_text(self.data.features, [values], row[None, :n_given], "point")
         return row
 
-    def grid(self, query: MapQuery, resolution: int | None = None) -> Grid:
-        return choose_grid(self.source, query, self.point(query), resolution or query.resolution)
+    def grid(
+        self, query: MapQuery, resolution: int | None = None, usual: Opening | None = None
+    ) -> Grid:
+        """`usual` takes the place of the dataset's default axes and point."""
+        axes, point = usual or (self.source.example.axes, self.source.point)
+        point = self.point(query, point)
+        return choose_grid(self.source, query, Opening(axes, point), resolution or query.resolution)
 
     async def answer(
         self, build: Callable[[], Any], extra: Cost | None = None, trains: bool = True
@@ -195,7 +202,7 @@ async def _load(request: Request, key: str, cost: Cost, load: Callable[[], Sourc
     def prepared() -> Source:
         source = load()
         # Sort the columns now, where the cost was counted, and not later on the event loop.
-        _ = source.ranges, source.point, source.train.has_missing
+        _ = source.ranges, source.point, source.train.has_missing, source.spreads
         if source.imported:
             prepare(source.imported)
         return source

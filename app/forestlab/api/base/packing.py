@@ -49,7 +49,7 @@ class PackedMap(Planes, Axes):
     pass
 
 
-class Thumbnails(Planes):
+class Thumbnails(PackedMap):
     first: int
     count: int
     resolution: int
@@ -99,7 +99,9 @@ def pack_thumbnails(model: Model, grid: Grid, first: int, count: int) -> Thumbna
         planes = Planes(winner=winner, level=None, offset=0.0, step=1.0)
     else:
         planes = _pack_numbers(values)
-    return Thumbnails(**planes, first=first, count=len(trees), resolution=len(grid.x))
+    return Thumbnails(
+        **planes, **describe_axes(grid), first=first, count=len(trees), resolution=len(grid.x)
+    )
 
 
 def pack_disagreement(model: Model, grid: Grid) -> Plane | None:

@@ -8,6 +8,14 @@ from typing import Any
 import numpy as np
 
 from forest_core.added_columns import add_columns
+from forest_core.analysis.opening import (
+    FEW_VALUES,
+    MOST_TREES,
+    Opening,
+    leading_features,
+    sample_rows,
+    telling_point,
+)
 from forest_core.arrays import Floats
 from forest_core.context import Context
 from forest_core.data.dataset import Dataset
@@ -18,13 +26,13 @@ from forest_core.io.model_file.read import read_model
 from forest_core.maps import Range
 from forest_core.methods import methods_for, settings_in_force
 from forest_core.model import Model
+from forest_core.scales import Spread, spread_of
 from forest_core.settings import Settings
+from forest_core.training import fit
 from forestlab.api.base.link_settings import DATA_SETTINGS, RECIPE_SETTINGS
 from forestlab.api.base.store import Kind, Store, is_upload_id, unreadable
 from forestlab.api.base.stored_dataset import load_dataset
 from forestlab.errors import ApiError
-
-FEW_VALUES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +90,39 @@ class Source:
             chosen = self.unedited.point
         point[: len(chosen)] = chosen
         return point
+
+    @cached_property
+    def spreads(self) -> list[Spread | None]:
+        """For each feature, a scale that spreads it out, if it needs one."""
+        own = self.unedited.spreads if self.unedited else []
+        return own + [spread_of(self.train, at) for at in range(len(own), self.train.n_features)]
+
+    @cached_property
+    def opening(self) -> Opening:
+        """Where the page opens. It depends on no setting, so it stays still while sliders move."""
+        if self.unedited is not None:
+            axes, own = self.unedited.opening
+            return Opening(axes, np.concatenate([own, self.point[len(own) :]]))
+        if self.is_opening_known:
+            return Opening(self.example.axes, self.point)
+        rows, axes = sample_rows(self.train), self.example.axes
+        if self.imported:
+            model = self.imported.first(min(MOST_TREES, self.imported.settings.n_trees))
+            # A model file that chose no axes has the first two.
+            axes = leading_features(model, rows) if axes == Context().axes else axes
+        else:
+            model = fit(rows, self.example.settings(rows, {}))
+            # Deep splits fit noise, and so favour whichever features have the most values.
+            axes = leading_features(fit(rows, replace(model.settings, max_depth=4)), rows)
+        return Opening(axes, telling_point(model, axes, rows, self.point))
+
+    @property
+    def is_opening_known(self) -> bool:
+        """If not, `opening` trains a small model."""
+        if self.unedited is not None:
+            return self.unedited.is_opening_known
+        is_given = self.example.id in EXAMPLES or self.example.point is not None
+        return is_given or self.train.n_features <= 2 or "opening" in vars(self)
 
     @property
     def methods(self) -> list[str]:

@@ -1,13 +1,8 @@
 // One round in four pictures: the model so far, what it gets wrong, the tree fitted to that, and the sum.
 import { isBoosted, sliceNote } from "../../core/wording.js";
-import { axisLayout, featureAxis, makeAxis } from "../../maps/axes.js";
-import { MARGIN } from "../../maps/map.js";
-import { marksOf, pointsTrace } from "../../maps/points.js";
 import { createSmallMap, sliceParams, smallMarks } from "../../maps/small.js";
-import { createChart } from "../../ui/chart.js";
 import { h, setText, show } from "../../ui/dom.js";
 import { count, number, percent, sentences } from "../../ui/format.js";
-import { theme } from "../../ui/theme.js";
 
 /** @typedef {Reply<"rounds/{round}">} Round */
 
@@ -30,26 +25,11 @@ function rowsChart(reply, dataset) {
     (value, at) =>
       drawn[at] * smallMarks(dataset)[at] * Math.max(0.01, Math.abs(value) / (first || 1)),
   );
-  const spec = { dataset, map, weights, targets: flat ? values : residuals };
   const name = residuals ? "residual" : "weight";
-  const upright = makeAxis(name, null, [residuals ? -reach : 0, reach]);
-  const axes = [map.x_feature, map.y_feature].map((at) =>
-    at === null ? upright : featureAxis(dataset.features[at]),
-  );
-  const border = { showline: true, mirror: true };
-  return {
-    traces: [{ ...pointsTrace(spec, marksOf(spec, axes)), hoverinfo: "skip" }],
-    layout: {
-      xaxis: { ...axisLayout(axes[0], false), ...border },
-      yaxis: {
-        ...axisLayout(axes[1], true),
-        ...border,
-        zeroline: flat,
-        zerolinecolor: theme().muted,
-      },
-      margin: MARGIN,
-      plot_bgcolor: theme().panel,
-    },
+  /** @type {import("../../maps/map.js").Bare} */
+  const bare = {
+    name,
+    range: [residuals ? -reach : 0, reach],
     summary: residuals
       ? `Mean size ${number(reply.mean_residual, 3)}${reply.round > 1 ? `, from ${number(first, 3)} at first` : ""}.`
       : weightsSentence(Math.min(...values), largest),
@@ -58,6 +38,7 @@ function rowsChart(reply, dataset) {
       rows: values.map((value, at) => [dataset.rows[at].id, value, drawn[at] ? "yes" : "no"]),
     }),
   };
+  return { dataset, map, weights, targets: flat ? values : residuals, bare };
 }
 
 /** @param {Round} reply @param {Snapshot} snapshot */
@@ -89,8 +70,8 @@ function caption(reply, snapshot) {
 
 /** @param {HTMLElement} root @param {Lab} lab @param {() => import("./index.js").Place} place */
 export function createRoundMaps(root, lab, place) {
-  const rows = createChart("What the tree is fitted to", "var(--map-height)");
-  const headings = [h("h3"), rows.element.children[0], h("h3"), h("h3")];
+  const headings = [h("h3"), h("h3"), h("h3"), h("h3")];
+  const rows = createSmallMap(lab, "What the tree is fitted to", headings[1]);
   const before = createSmallMap(lab, "Model so far", headings[0]);
   const tree = createSmallMap(lab, "This round’s tree", headings[2]);
   const after = createSmallMap(lab, "Model after this round", headings[3]);
@@ -121,7 +102,7 @@ export function createRoundMaps(root, lab, place) {
     show(nothing, !reply.before);
     show(before.element, reply.before);
     if (reply.before) before.draw({ dataset, map: reply.before, weights: small });
-    rows.draw(() => rowsChart(reply, dataset));
+    rows.draw(rowsChart(reply, dataset));
     // Beside the residuals themselves, a curve scaled down by the learning rate would look flat.
     const targets = treeMap.y_feature === null ? null : residuals;
     tree.draw({

@@ -1,7 +1,6 @@
 import json
 import mimetypes
 import os
-import posixpath
 import re
 import subprocess
 import sys
@@ -53,20 +52,16 @@ def test_the_page_carries_the_settings_table(site):
     assert data_block(site.get("/").text, "settings") == json.loads(json.dumps(control_table()))
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_a_page_preloads_every_module_that_it_starts_with_and_no_view(name):
-    """If this fails, add the module to PRELOAD in pages/html.py."""
-    files = scan_assets().files
-    named = set(re.findall(r'module(?:preload)?" \w+="static/\w+/([^"]+)"', render_page(name)))
-    entry = re.search(r'type="module" src="static/\w+/([^"]+)"', render_page(name))[1]
-    needed = [entry]
-    for module in needed:
-        for target in re.findall(r'from "(\.[^"]+\.js)";', files[module].content.decode()):
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(module), target))
-            needed += [path] * (path not in needed)
-    assert len(needed) > 5
-    assert set(needed) <= named
-    assert not [module for module in named if re.match(r"js/views/\w+/", module)]
+def test_a_scripts_imports_are_followed_to_the_end_but_not_those_made_later(tmp_path):
+    (tmp_path / "parts").mkdir()
+    for name, text in {
+        "main.js": 'import {\n  one,\n} from "./parts/one.js";\nimport("./later.js");',
+        "parts/one.js": 'import "../main.js";\nexport { two } from "../two.js";',
+        "two.js": '/** @typedef {import("./later.js").Type} Type */',
+        "later.js": "",
+    }.items():
+        (tmp_path / name).write_text(text)
+    assert scan_assets(tmp_path).imports("main.js") == ["parts/one.js", "two.js"]
 
 
 @pytest.mark.parametrize(("asked", "given"), [("dark", "dark"), ("sepia", "auto")])

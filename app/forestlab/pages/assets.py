@@ -1,10 +1,11 @@
 """The files that the pages load, under addresses that change whenever the files do."""
 
 import hashlib
-from fnmatch import fnmatchcase
+import posixpath
+import re
 from functools import cache, lru_cache
 from importlib import metadata
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 _PACKAGE = Path(__file__).parents[1]
@@ -20,6 +21,8 @@ MEDIA_TYPES = {
     ".svg": "image/svg+xml",
     ".woff2": "font/woff2",
 }
+# A static import or re-export, as Prettier writes one.
+_IMPORT = re.compile(rb'(?:^import| from) "(\.[^"]+\.js)";', re.MULTILINE)
 
 
 class Asset(NamedTuple):
@@ -40,16 +43,15 @@ class Assets:
     def url(self, name: str) -> str:
         return f"static/{self.digest}/{name}"
 
-    def modules(self, entry: str, patterns: list[str]) -> list[str]:
-        """The other scripts in the folder of `entry`, and those under js/ that match a pattern."""
-        folder = PurePosixPath(entry).parent
-        return [
-            name
-            for name in self.files
-            if name.endswith(".js") and name != entry
-            if PurePosixPath(name).parent == folder
-            or any(fnmatchcase(name, f"js/{pattern}") for pattern in patterns)
-        ]
+    def imports(self, entry: str) -> list[str]:
+        """All that a script needs before it runs. Told of them, a browser fetches them at once."""
+        found = [entry]
+        for name in found:
+            for target in _IMPORT.findall(self.files[name].content):
+                path = posixpath.normpath(posixpath.join(name, "..", target.decode()))
+                if path not in found:
+                    found.append(path)
+        return found[1:]
 
     @property
     def host_script(self) -> Asset:

@@ -13,17 +13,6 @@ from forestlab.teaching.lesson_outline import CHAPTERS, WIDGETS
 # Each page's name, which is also that of its template, and its address on a server.
 PAGES = {"lab": "", "embed": "embed", "learn": "learn", "exercises": "exercises"}
 
-# The modules under static/js that a page starts with, besides those in its script's own folder.
-# The browser fetches them all at once, instead of finding them one import at a time.
-_SHARED = ["core/*", "ui/*"]
-_LAB = [*_SHARED, "maps/*", "panels/*", "views/index.js", "actions/*/start.js"]
-PRELOAD = {
-    "lab": _LAB,
-    "embed": _LAB,
-    "learn": _SHARED,
-    "exercises": [*_SHARED, "embed/*", "views/index.js"],
-}
-
 _templates = Environment(
     loader=FileSystemLoader(ROOT / "templates"), autoescape=True, undefined=StrictUndefined
 )
@@ -39,7 +28,6 @@ def render_page(name: str, *, theme: str | None = None, oembed: str = "", **cont
     """`oembed` is the address that describes this page. Other keywords go to the template."""
     shared = {
         "assets": scan_assets(),
-        "preload": PRELOAD[name],
         "plotly": plotly_url(),
         "settings": control_table(),
         "theme": theme if theme in ("light", "dark") else "auto",

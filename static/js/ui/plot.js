@@ -14,15 +14,18 @@ const CONFIG = {
 /** @type {Promise<any> | undefined} */
 let loading;
 
-/** Starts after the next paint, since running plotly.js holds the page up for a moment. */
-const loadPlotly = () =>
+/** A failure is forgotten, so that the next chart tries again. @returns {Promise<any>} */
+export const loadPlotly = () =>
   (loading ??= new Promise((resolve, onerror) => {
     const script = h("script", {
       src: pageData("plotly"),
       onload: () => resolve(window.Plotly),
       onerror,
     });
-    setTimeout(() => document.head.append(script), 30);
+    document.head.append(script);
+  }).catch((error) => {
+    loading = undefined;
+    throw error;
   }));
 
 /** Plotly reads tags in labels. Keep users' text out of `hovertemplate` altogether. @param {string} text */
@@ -30,7 +33,7 @@ export const escapeLabel = (text) =>
   text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
 /** `layout` over the theme's defaults, which reach every axis. Margins grow with the text. @param {Record<string, any>} [layout] */
-function themedLayout(layout) {
+export function themedLayout(layout) {
   const { ink, muted, line, panel, font, accent } = theme();
   const zoom = textZoom();
   const size = 12 * zoom;
@@ -102,23 +105,12 @@ export function createPlot(element, config) {
     on(/** @type {string} */ name, /** @type {(event: any) => void} */ handler) {
       handlers.push([name, handler]);
     },
-    /**
-     * A data URL of the chart on a solid ground.
-     * @param {ImageFormat} format
-     * @param {Record<string, any>} [layout] changes for the file
-     * @param {object[]} [more] further traces for the file
-     * @returns {Promise<string>}
-     */
-    async image(format, layout, more = []) {
-      const dressed = themedLayout({ ...figure?.layout, paper_bgcolor: theme().panel, ...layout });
-      const file = { data: [...(figure?.traces ?? []), ...more], layout: dressed, config: CONFIG };
-      const { width, height } = { ...size, ...layout };
-      return (await loadPlotly()).toImage(file, {
-        format,
-        width,
-        height,
-        scale: format === "png" ? 2 : 1,
-      });
+    /** A data URL of the chart on a solid ground. @param {ImageFormat} format @returns {Promise<string>} */
+    async image(format) {
+      const layout = themedLayout({ ...figure?.layout, paper_bgcolor: theme().panel });
+      const file = { data: figure?.traces ?? [], layout, config: CONFIG };
+      const scale = format === "png" ? 2 : 1;
+      return (await loadPlotly()).toImage(file, { format, ...size, scale });
     },
   };
 }

@@ -1,0 +1,51 @@
+// Once the first map is up, fetch and run what the other tabs need, so that they open at once.
+import { pause } from "../core/activity.js";
+import { h, pageData } from "./dom.js";
+
+/** Milliseconds without input, after which the user is taken to be reading. */
+const STILL = 400;
+let lastInput = 0;
+
+async function stillness() {
+  do await pause(STILL / 4);
+  while (performance.now() - lastInput < STILL);
+}
+
+/** A chart's first drawing takes several times as long as its next. */
+async function rehearseChart() {
+  const { loadPlotly, themedLayout } = await import("./plot.js");
+  const Plotly = await loadPlotly();
+  await stillness();
+  const element = h("div", { style: "position:fixed;top:0;visibility:hidden" });
+  const traces = ["scatter", "bar"].map((type) => ({ type, y: [1, 2] }));
+  await Plotly.newPlot(
+    document.body.appendChild(element),
+    traces,
+    themedLayout({ width: 300, height: 200 }),
+  );
+  Plotly.purge(element);
+  element.remove();
+}
+
+/** @param {(() => unknown)[]} loaders */
+export async function warmUp(loaders) {
+  lastInput = performance.now();
+  for (const name of ["input", "pointerdown", "pointermove", "keydown"]) {
+    addEventListener(
+      name,
+      (event) => {
+        const isHover = event instanceof PointerEvent && !event.buttons;
+        if (!isHover) lastInput = performance.now();
+      },
+      { capture: true, passive: true },
+    );
+  }
+  await stillness();
+  await Promise.allSettled(loaders.map((load) => load()));
+  await stillness();
+  // Running plotly.js stops a phone for a second or more, so there it is only downloaded.
+  if (matchMedia("(pointer: coarse)").matches)
+    document.head.append(h("link", { rel: "prefetch", href: pageData("plotly") }));
+  // A chart that needs it will report the failure.
+  else await rehearseChart().catch(() => {});
+}

@@ -63,7 +63,7 @@ def split_distributions(model: Model, tree: int, nodes: Sequence[int]) -> list[D
     found = []
     for node in grown.nodes(nodes):
         start, stop = leaves.searchsorted([node.node, grown.outline[2, node.node]])
-        if node.feature is not None and stop > start:
+        if node.feature is not None and node.right and stop > start:
             rows, goes_left = drawn[start:stop], leaves[start:stop] < node.right
             feature, values = model.data.features[node.feature], model.data.X[rows, node.feature]
             found.append(_distribution(node, feature, values, goes_left, sample, rows))
@@ -90,7 +90,8 @@ def _distribution(
     cells = places.astype(np.int64) * n_columns
     if sample.n_classes:
         cells += targets.astype(np.int64)
-    totals = np.bincount(cells, weights, len(labels) * n_columns).reshape(-1, n_columns).tolist()
+    summed = np.bincount(cells, weights, len(labels) * n_columns).astype(np.float64)
+    totals = summed.reshape(-1, n_columns).tolist()
     bars = [Bar(at < len(left.labels), label, totals[at]) for at, label in enumerate(labels)]
     found = Distribution(node.node, bars, low, high, points=[], means=[])
     if not sample.n_classes and goes_left.any() and not goes_left.all():

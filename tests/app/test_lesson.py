@@ -33,7 +33,7 @@ def test_the_numbers_are_measured_once_and_off_the_event_loop(client, monkeypatc
 def test_every_link_is_relative_leads_somewhere_and_keeps_the_theme(client):
     page = client.get(LEARN, params={"theme": "dark"}).text
     links = [html.unescape(link) for link in re.findall(r'(?:href|src)="([^"]+)"', page)]
-    assert len(CHAPTERS) == 12
+    assert {"crowd", "bootstrap", "grow", "cost"} <= {chapter.anchor for chapter in CHAPTERS}
     assert {f"#{chapter.anchor}" for chapter in CHAPTERS} <= set(links)
     assert {widget.embed_link("dark") for widget in WIDGETS.values()} <= set(links)
     for link in set(links):

@@ -15,7 +15,7 @@ from fastapi.testclient import TestClient
 from forestlab.server.app import create_app
 from forestlab.server.config import Config
 
-ONLY_FOR_THE_PAGE = ("show", "controls", "row", "check")
+ONLY_FOR_THE_PAGE = ("show", "controls", "hide", "row", "check")
 
 
 class Lesson:
@@ -23,7 +23,7 @@ class Lesson:
         self.client, self.page = client, client.get("/learn").text
 
     def chapter(self, anchor):
-        return re.search(f'<section id="{anchor}">(.*?)</section>', self.page, re.DOTALL)[1]
+        return re.search(f'<section id="{anchor}".*?>(.*?)</section>', self.page, re.DOTALL)[1]
 
     def check(self, anchor, numbers, *phrases):
         chapter = self.chapter(anchor)
@@ -140,6 +140,12 @@ def test_absent_wins_the_vote_and_agreement_overstates_the_chance(lesson, xor_te
     ])  # fmt: skip
     assert verdict["label"] == "Absent"
     assert right < 0.9
+
+
+def test_the_tree_that_is_grown_step_by_step_is_the_forests_first(lesson):
+    growth = lesson.ask("grow", "trees/1/growth")
+    n_leaves = sum(node["rule"] is None for node in growth["nodes"])
+    lesson.check("grow", [n_leaves, growth["settings"]["n_trees"] - 1])
 
 
 def test_less_steady_trees_make_the_steadier_forest(lesson):

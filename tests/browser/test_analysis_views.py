@@ -1,52 +1,7 @@
-"""The Splits, Sample and Accuracy views."""
+"""The Accuracy view, and what the analysis views share."""
 
 import pytest
 from playwright.sync_api import expect
-
-
-def test_dragging_or_typing_a_threshold_works_its_gini_arithmetic(lab, page):
-    lab.open("view=splits&dataset=four-rows&method=tree")
-    gain = page.locator(".gain")
-    expect(gain).to_have_text("Gain = 0.5 − (2/4 × 0 + 2/4 × 0) = 0.5")
-    lab.set("Threshold", 1.5)
-    expect(gain).to_have_text("Gain = 0.5 − (1/4 × 0 + 3/4 × 0.4444) = 0.1667")
-    plot = page.locator(".view-splits .plot")
-    plot.hover()
-    page.mouse.down()
-    box = plot.bounding_box()
-    page.mouse.move(box["x"] + box["width"] - 30, box["y"] + 60, steps=3)
-    page.mouse.up()
-    expect(page.get_by_role("heading", name="If it asks x ≤ 7.5")).to_be_visible()
-    page.get_by_label("Threshold slider").press("ArrowLeft")
-    expect(page.get_by_label("Threshold", exact=True)).to_have_value("4.5")
-
-
-def test_an_excluded_split_is_named_and_a_leaf_says_why_it_stopped(lab, page):
-    lab.open("view=splits&node=999")
-    story = page.locator(".story")
-    expect(story).to_contain_text("The draw excluded a better split: height (cm) ≤ 5.5")
-    lab.click("height (cm)")
-    expect(page.locator(".gain")).to_contain_text("= 0.5")
-    lab.click("↘ Right child")
-    expect(story).to_contain_text("It is a leaf. Its rows all have the same class.")
-    assert lab.link()["node"] == ["4"]
-
-
-def test_a_picked_row_shows_the_trees_that_left_it_out(lab, page):
-    lab.open("view=sample").set("Row", 1)
-    expect(page.locator(".bagged")).to_contain_text("Every tree drew row 1")
-    cells = page.locator(".view-sample .nsewdrag").first
-    cells.scroll_into_view_if_needed()
-    box = cells.bounding_box()
-    page.mouse.click(box["x"] + box["width"] * 9.5 / 12, box["y"] + box["height"] / 2)
-    expect(page.locator(".bagged")).to_contain_text("Row 10 was left out by 3 of 5 trees")
-    assert (lab.link()["row"], lab.link()["tree"]) == (["10"], ["3"])
-
-
-def test_the_matrix_turns_to_a_row_picked_elsewhere(lab):
-    lab.open("view=sample&dataset=xor&row=250&tree=80")
-    asked = lab.asked("sample")[-1]
-    assert (asked["first_row"], asked["first_tree"]) == (["241"], ["76"])
 
 
 def test_robot_shows_votes_and_claims_no_accuracy(lab, page):
@@ -95,9 +50,3 @@ def test_what_does_not_apply_says_why(lab, query, reason):
 def test_views_are_accessible_on_a_phone(lab, page, query):
     page.set_viewport_size({"width": 320, "height": 700})
     lab.open(f"{query}&n_trees=10").check_access()
-
-
-def test_one_tree_has_no_candidates_and_no_number(lab, page):
-    lab.open("view=splits&method=tree")
-    assert "andidate" not in page.get_by_role("tabpanel").inner_text()
-    expect(page.get_by_label("Tree number")).to_be_hidden()

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from forestlab.teaching.lesson_outline import WIDGETS
+from forestlab.teaching.lesson_outline import CHAPTERS, WIDGETS
 
 
 def test_the_crowd_answers_its_controls(lab, page, api):
@@ -38,3 +38,13 @@ def test_widgets_load_as_they_near_the_screen_into_the_room_kept_for_them(lab, p
     # Fonts differ between machines, and with them the wrapping of captions.
     kept = {name: widget.heights[0] for name, widget in WIDGETS.items()}
     assert heights == pytest.approx(kept, rel=0.12)
+
+
+def test_the_lesson_says_where_the_reader_is(lab, page):
+    lab.open(path="learn")
+    place = page.get_by_role("navigation", name="Where you are")
+    expect(place).to_be_hidden()
+    page.get_by_role("link", name="The bootstrap", exact=True).click()
+    expect(place).to_contain_text(f"Chapter 4 of {len(CHAPTERS)} The bootstrap")
+    read = place.locator("i").evaluate_all("all => all.map((one) => one.style.cssText)")
+    assert (read[2], read[4]) == ("--read: 100%;", "--read: 0%;")

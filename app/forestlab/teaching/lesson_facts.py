@@ -49,6 +49,7 @@ def measure_facts() -> dict[str, Facts]:
         "bootstrap": _bootstrap(),
         "candidates": _candidates(),
         "vote": _vote(),
+        "grow": _grow(),
         "averaging": _averaging(),
         "out-of-bag": _out_of_bag(),
         "validation": _validation(),
@@ -158,6 +159,11 @@ def _vote() -> Facts:
         "confident": CONFIDENT,
         "confident_right": is_right[fractions.max(axis=1) >= CONFIDENT].mean(),
     }
+
+
+def _grow() -> Facts:
+    model, _ = WIDGETS["grow"].train()
+    return {"n_trees": model.n_trees, "n_leaves": model.tree(1).n_leaves}
 
 
 def _averaging() -> Facts:

@@ -21,7 +21,8 @@ class Widget:
     picks: dict[str, Any] = field(default_factory=dict)
 
     def embed_link(self, theme: str = "auto") -> str:
-        return "embed?" + self._query(theme, show=self.show, controls=self.controls)
+        layout = {"show": self.show, "controls": self.controls}
+        return "embed?" + self._query(theme, **layout)
 
     def lab_link(self, theme: str = "auto") -> str:
         view = self.show.split(",")[-1]
@@ -95,8 +96,14 @@ WIDGETS = {
         title="A small forest votes",
         settings=_ROBOT,
         show="map,verdict,gallery",
-        controls="n_trees,point,play",
+        controls="n_trees",
         heights=(553, 451, 524, 909),
+    ),
+    "grow": Widget(
+        title="One tree being made, step by step",
+        settings=_ROBOT,
+        show="grow",
+        heights=(600, 600, 550, 550),
     ),
     "variance": Widget(
         title="The variance of an average of trees",
@@ -108,7 +115,6 @@ WIDGETS = {
         title="The rows that each tree drew",
         settings=_ROBOT,
         show="sample",
-        controls="n_trees",
         heights=(828, 999, 1028, 1121),
         picks={"row": 3},
     ),
@@ -154,6 +160,7 @@ CHAPTERS = (
     Chapter("bootstrap", "The bootstrap", "bagging", ("omitted",)),
     Chapter("candidates", "Random candidates", "candidates"),
     Chapter("vote", "The vote", "vote", ("tie",)),
+    Chapter("grow", "A tree from start to finish", "grow"),
     Chapter("averaging", "Why averaging works, and where it stops", "variance", ("variance",)),
     Chapter("out-of-bag", "Out-of-bag rows", "bags", ("out-of-bag",)),
     Chapter("validation", "Honest validation", "leak"),

@@ -31,6 +31,13 @@ export function splitsAbove(nodes, id) {
   return splits;
 }
 
+/** @param {TreeNode} split @param {Value} value of its feature */
+export function goesLeft({ missing, left_categories: categories, threshold }, value) {
+  if (value === null) return missing === "left";
+  if (typeof value === "string") return Boolean(categories?.includes(value));
+  return value <= (threshold ?? Infinity);
+}
+
 /**
  * Whether a node has a region on the map, where all features but the axes are held at the query.
  * @param {Snapshot} snapshot @param {Map<number, TreeNode>} nodes @param {number} id
@@ -38,10 +45,7 @@ export function splitsAbove(nodes, id) {
 export const isInSlice = ({ point, x_feature, y_feature }, nodes, id) =>
   splitsAbove(nodes, id).every(({ split, left }) => {
     if (split.feature === x_feature || split.feature === y_feature) return true;
-    const value = point[Number(split.feature)];
-    if (value === null) return left === (split.missing === "left");
-    if (typeof value === "string") return left === split.left_categories?.includes(value);
-    return left === value <= (split.threshold ?? Infinity);
+    return left === goesLeft(split, point[Number(split.feature)]);
   });
 
 /**

@@ -5,6 +5,13 @@ import { anything, oneOf, wholeNumber } from "../core/link-rules.js";
 export const VIEWS = [
   { id: "tree", tab: "trees", title: "Tree", load: () => import("./tree/index.js") },
   {
+    id: "grow",
+    tab: "trees",
+    title: "Grow",
+    load: () => import("./grow/index.js"),
+    params: { step: wholeNumber(1) },
+  },
+  {
     id: "splits",
     tab: "trees",
     title: "Splits",

@@ -1,11 +1,12 @@
 // Which rows each tree drew, and what the trees that left a row out say about it.
-import { hasBootstrap, noBootstrapPhrase, voteLabel } from "../../core/wording.js";
+import { classOrder, hasBootstrap, noBootstrapPhrase, voteLabel } from "../../core/wording.js";
 import { createChart } from "../../ui/chart.js";
 import { button, fill, h, watcher } from "../../ui/dom.js";
 import { capitalized, count, percent, plural } from "../../ui/format.js";
 import { createPager } from "../../ui/table.js";
-import { classGlyph, theme, tint } from "../../ui/theme.js";
+import { classGlyph, textZoom, theme, tint } from "../../ui/theme.js";
 import { chipList, marked, pickBox } from "../shared.js";
+import { explained } from "../tree/words.js";
 
 /** @typedef {Reply<"sample">} Sample */
 
@@ -52,8 +53,8 @@ function drawsSpec({ trees, rows, draws }, tree, row) {
           ticktext: ["0", "1", "2", "3", "4+"],
         },
         texttemplate: small ? "%{z}" : "",
-        textfont: { size: 12, color: ink },
-        hovertemplate: "Draws of row %{x} by tree %{y}: %{z}<extra></extra>",
+        textfont: { size: 12 * textZoom(), color: ink },
+        hovertemplate: "Times that tree %{y} drew row %{x}: %{z}<extra></extra>",
       },
     ],
     layout: {
@@ -64,7 +65,7 @@ function drawsSpec({ trees, rows, draws }, tree, row) {
         row && ids.includes(row) && outline([row], trees, 2),
       ].filter(Boolean),
     },
-    summary: `Cells at 0 are rows left out: ${count(missed)} of the ${count(ids.length * trees.length)} shown. Click a cell to pick its row and tree.`,
+    summary: `0 means that the tree left the row out: ${count(missed)} of these ${count(ids.length * trees.length)} cells. Click a cell to pick its row.`,
     table: () => ({
       columns: ["Row", ...trees.map((one) => `Tree ${one}`)],
       rows: ids.map((id, at) => [id, ...draws.map((times) => times[at])]),
@@ -78,7 +79,7 @@ function leftOutSpec(
   rows,
 ) {
   const { accent, ink, muted } = theme();
-  const [formula, end] = draws === rows ? ["(1 − 1/n)ⁿ", "1/e"] : ["Expected", "Limit"];
+  const formula = draws === rows ? "(1 − 1/n)ⁿ" : "Expected";
   return {
     traces: [
       {
@@ -90,7 +91,7 @@ function leftOutSpec(
       },
       { name: formula, x: sizes, y: curve, mode: "lines", line: { color: ink, width: 2 } },
       {
-        name: end,
+        showlegend: false,
         x: sizes,
         y: sizes.map(() => limit),
         mode: "lines",
@@ -106,10 +107,10 @@ function leftOutSpec(
     ],
     layout: {
       hovermode: false,
-      xaxis: { type: "log", dtick: 1, title: { text: "Rows, n" } },
+      xaxis: { type: "log", dtick: 1, title: { text: "Number of rows, n" } },
       yaxis: { tickformat: ".1~%" },
     },
-    summary: `${plural(shares.length, "tree")} left out ${percent(mean, 1)} of the rows on average. ${plural(draws, "draw")} from ${plural(rows, "row")} should leave out ${percent(expected, 1)}, which rises towards ${percent(limit, 1)} as n grows.`,
+    summary: `On average ${percent(mean, 1)}. We expect ${percent(expected, 1)} with ${plural(rows, "row")}, and nearly ${percent(limit, 1)} with many.`,
     table: () => ({
       columns: ["Tree", "Share left out"],
       rows: shares.map((share, at) => [at + 1, share]),
@@ -125,8 +126,9 @@ function conclusion(snapshot, { id, target, n_trees: trees, prediction, vote_cou
       {},
       `Every tree drew row ${count(id)}, so it has no out-of-bag prediction and is left out of the score.`,
     );
-  const tally = counts?.map(
-    (votes, at) => votes > 0 && h("span", {}, marked(snapshot, at), `: ${plural(votes, "vote")}`),
+  const tally = classOrder(snapshot.dataset).map(
+    (at) =>
+      !!counts?.[at] && h("span", {}, marked(snapshot, at), `: ${plural(counts[at], "vote")}`),
   );
   const how =
     { shares: "Their mean leaf shares give ", mean: "Their mean is " }[String(snapshot.combine)] ??
@@ -157,11 +159,16 @@ function createRowPanel(lab, pickedRow) {
     () => lab.snapshot?.dataset.n_rows,
     (row) => lab.set({ row }),
   );
-  const body = h("div", { class: "bagged" });
+  const body = h("div", { class: "judges" });
   const element = h(
     "section",
-    {},
-    h("div", { class: "bar pickers-row" }, h("h3", {}, "Out-of-bag prediction"), box.element),
+    { class: "judged" },
+    h(
+      "div",
+      { class: "bar pickers-row" },
+      h("h3", {}, explained("out of bag", "Out-of-bag"), " prediction"),
+      box.element,
+    ),
     body,
   );
 
@@ -185,8 +192,7 @@ function createRowPanel(lab, pickedRow) {
       fill(
         body,
         conclusion(snapshot, row),
-        row.n_trees > 0 &&
-          chipList("Each of those trees, with what it says", "votes", row.trees, chip),
+        row.n_trees > 0 && chipList("Those trees, by number", "votes", row.trees, chip),
       );
     },
   );
@@ -196,8 +202,16 @@ function createRowPanel(lab, pickedRow) {
 export const intro = () =>
   "Each tree draws some rows twice and misses others. The trees that missed a row can judge it as if it were new.";
 
-export const unavailable = (/** @type {Snapshot} */ snapshot) =>
-  hasBootstrap(snapshot) ? null : noBootstrapPhrase(snapshot);
+/** @param {Snapshot} snapshot @returns {Unavailable | null} */
+export function unavailable(snapshot) {
+  if (hasBootstrap(snapshot)) return null;
+  const reason = noBootstrapPhrase(snapshot);
+  if (snapshot.imported)
+    return { reason, label: "See the robot’s forest", changes: { model: null, dataset: "robot" } };
+  if (snapshot.capabilities.averages_trees)
+    return { reason, label: "Turn the bootstrap on", changes: { bootstrap: true } };
+  return { reason, label: "Use a random forest", changes: { method: "forest", bootstrap: true } };
+}
 
 /** A page of trees or rows, which turns to whichever is picked. @param {string} noun @param {number} size @param {Lab} lab */
 function createWindow(noun, size, lab) {
@@ -224,13 +238,10 @@ function createWindow(noun, size, lab) {
 /** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const [draws, leftOut] = [
-    createChart("Draws of each row by each tree", 280),
-    createChart("Share of rows left out", 240),
+    createChart("How often each tree drew each row"),
+    createChart("Share of rows that a tree leaves out"),
   ];
-  const [trees, rows] = [
-    createWindow("trees", 25, lab),
-    createWindow("rows", root.clientWidth > 600 ? 60 : 20, lab),
-  ];
+  const [trees, rows] = [createWindow("trees", 25, lab), createWindow("rows", 30, lab)];
   /** @type {Sample | undefined} */
   let shown;
   /** The picked row, or else one that some tree left out. @param {Snapshot} snapshot */
@@ -241,7 +252,16 @@ export function mount(root, lab) {
   const panel = createRowPanel(lab, pickedRow);
   draws.on("plotly_click", ({ points: [{ x, y }] }) => lab.set({ row: x, tree: y }));
   draws.area.after(h("div", { class: "pagers" }, trees.element, rows.element));
-  fill(root, draws.element, h("div", { class: "grid" }, panel.element, leftOut.element));
+  leftOut.element.classList.add("extra");
+  fill(
+    root,
+    h(
+      "div",
+      { class: "sample-parts" },
+      draws.element,
+      h("div", {}, panel.element, leftOut.element),
+    ),
+  );
 
   lab.subscribe(
     root,

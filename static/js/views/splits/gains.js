@@ -1,42 +1,56 @@
 // One feature's gain at every threshold, over the node's rows, with a threshold to drag.
 import { treesAdd } from "../../core/wording.js";
 import { createChart, escapeLabel } from "../../ui/chart.js";
-import { h, setAttributes } from "../../ui/dom.js";
+import { h, setAttributes, show } from "../../ui/dom.js";
 import { followDrags } from "../../ui/drag.js";
 import { sliderField } from "../../ui/fields.js";
-import { clip, count, number, plural, sentences } from "../../ui/format.js";
-import { classColor, classSymbol, theme, translucent } from "../../ui/theme.js";
+import { clip, count, number, plural, sentences, shortNames } from "../../ui/format.js";
+import { classColor, classSymbol, textZoom, theme, translucent } from "../../ui/theme.js";
 
 /** @typedef {import("./index.js").Splits} Splits */
 /** @typedef {import("./index.js").FeatureGains} FeatureGains */
 
 // Fixed, so that a pointer's place gives a threshold.
-const MARGIN = { l: 68, r: 12, t: 8, b: 42 };
+const MARGIN = { l: 84, r: 12, t: 8, b: 42 };
+const MOST_COUNTED = 30;
 
 const ticks = (/** @type {(string | null)[]} */ names, /** @type {number} */ length) => ({
   tickvals: [...names.keys()],
-  ticktext: names.map((name) => escapeLabel(clip(String(name ?? "missing"), length))),
+  ticktext: shortNames(
+    names.map((name) => name ?? "missing"),
+    length,
+  ).map(escapeLabel),
 });
 
-/** @param {Splits} splits @param {FeatureGains} cuts */
-function rowsTrace({ rows, criterion }, { values, categories }) {
-  const scatter = (/** @type {number} */ at, /** @type {number} */ step) =>
-    (((rows.ids[at] * step) % 1) - 0.5) * 0.5;
-  const heaviest = Math.max(...rows.weights);
-  const classes = criterion === "gini";
+/** Rows that would hide each other are one mark, with their count. @param {Splits} splits @param {FeatureGains} cuts */
+function rowsTrace({ rows, criterion }, { values }) {
+  const known = [...values.keys()].filter((at) => values[at] !== null);
+  const groups = Map.groupBy(known, (at) => `${values[at]} ${rows.targets[at]}`);
+  const spots = [...groups.values()].map((all) => ({
+    value: values[all[0]],
+    target: rows.targets[all[0]],
+    weight: all.reduce((sum, at) => sum + rows.weights[at], 0),
+    nRows: all.length,
+  }));
+  const heaviest = Math.max(...spots.map(({ weight }) => weight));
+  const [classes, isCrowded] = [criterion === "gini", spots.length > MOST_COUNTED];
+  const aside = (/** @type {number} */ at) =>
+    classes && isCrowded ? (((at * 0.618) % 1) - 0.5) * 0.6 : 0;
   return {
-    x: values.map((value, at) => (categories ? Number(value) + scatter(at, 0.755) : value)),
-    y: rows.targets.map(
-      (target, at) => target + (classes && values.length > 20 ? scatter(at, 0.618) : 0),
-    ),
+    x: spots.map(({ value }) => value),
+    y: spots.map(({ target }, at) => target + aside(at)),
     yaxis: "y2",
-    mode: "markers",
+    mode: "markers+text",
+    text: spots.map(({ nRows }) => (nRows > 1 && !isCrowded ? plural(nRows, "row") : "")),
+    textposition: "top center",
+    textfont: { size: 10 * textZoom() },
+    cliponaxis: false,
     marker: {
-      size: rows.weights.map(
-        (weight) => 3 + (values.length > 60 ? 5 : 9) * Math.sqrt(weight / heaviest),
+      size: spots.map(
+        ({ weight }) => textZoom() * (3 + (isCrowded ? 6 : 10) * Math.sqrt(weight / heaviest)),
       ),
-      color: classes ? rows.targets.map(classColor) : theme().muted,
-      symbol: classes ? rows.targets.map(classSymbol) : "circle",
+      color: classes ? spots.map(({ target }) => classColor(target)) : theme().muted,
+      symbol: classes ? spots.map(({ target }) => classSymbol(target)) : "circle",
       line: { width: 0 },
     },
   };
@@ -45,23 +59,21 @@ function rowsTrace({ rows, criterion }, { values, categories }) {
 /** @param {Splits} splits @param {FeatureGains} cuts */
 function summary(
   { rows, n_rows: total, winner },
-  { n_cuts: all, gains, allowed, missing_left: missing, categories },
+  { n_cuts: all, gains, allowed, missing_left: missing },
 ) {
+  const drawn = gains.length < all ? ` (${count(gains.length)} are drawn)` : "";
   return sentences([
-    all
-      ? `${plural(all, "threshold")}${gains.length < all ? `, thinned to ${count(gains.length)} for drawing` : ""}.`
-      : "No threshold divides these rows.",
+    all ? `${plural(all, "possible cut")}${drawn}.` : "No cut divides these rows.",
     winner && "The dashed line is the winner’s gain.",
-    allowed.includes(false) && "Crosses leave a side under the leaf size.",
-    categories && "Categories are lined up by their targets, and any that tie move together.",
-    missing && "Rows missing this feature go to the better side, and are not drawn.",
-    `Below are ${rows.ids.length < total ? `${count(rows.ids.length)} of ` : ""}the node’s rows, sized by weight.`,
+    allowed.includes(false) && "Crosses make a leaf too small.",
+    `Below are ${rows.ids.length < total ? `${count(rows.ids.length)} of ` : ""}the node’s rows; a larger mark has more weight.`,
+    missing && "Those with no value are not drawn.",
   ]);
 }
 
 /** @param {(cut: {feature: number, threshold: number}, live: boolean) => void} onMove */
 export function createGains(onMove) {
-  const chart = createChart("Gain at every threshold", 300);
+  const chart = createChart("Gain at every cut");
   let [feature, thresholds, range] = [0, [0], [0, 1]];
   const move = (/** @type {number | null | undefined} */ threshold, live = false) =>
     threshold != null && onMove({ feature, threshold }, live);
@@ -92,7 +104,8 @@ export function createGains(onMove) {
   /** @param {PointerEvent} event */
   function drag({ clientX }, live = true) {
     const { left, width } = chart.area.getBoundingClientRect();
-    const share = (clientX - left - MARGIN.l) / (width - MARGIN.l - MARGIN.r);
+    const share =
+      ((clientX - left) / textZoom() - MARGIN.l) / (width / textZoom() - MARGIN.l - MARGIN.r);
     move(thresholds[nearest(range[0] * (1 - share) + range[1] * share)], live);
   }
   followDrags(chart.area, { down: drag, move: drag, up: (event) => drag(event, false) });
@@ -109,6 +122,7 @@ export function createGains(onMove) {
     const margin = high / 30 - low / 30 || Math.abs(low) / 30 || 1;
     range = categories ? [-0.5, categories.length - 0.5] : [low - margin, high + margin];
     box.set(Number(threshold.toPrecision(15)));
+    show(box.element, thresholds.length);
     setAttributes(slider, {
       max: Math.max(0, thresholds.length - 1),
       "aria-valuetext": number(threshold),
@@ -128,7 +142,7 @@ export function createGains(onMove) {
       const symbol = at === splits.winner?.feature ? "star" : "circle-open";
       const strip =
         splits.criterion === "gini" && classes
-          ? { ...ticks(classes.length > 6 ? [] : classes, 9), range: [-0.6, classes.length - 0.4] }
+          ? { ...ticks(classes.length > 6 ? [] : classes, 12), range: [-0.6, classes.length - 0.4] }
           : {
               title: { text: treesAdd(snapshot) ? "Residual" : escapeLabel(clip(target, 12)) },
               nticks: 4,
@@ -172,7 +186,14 @@ export function createGains(onMove) {
             range,
             anchor: "y2",
             automargin: false,
-            title: { text: escapeLabel(clip(features[at].name, 40)) },
+            title: {
+              text: escapeLabel(
+                shortNames(
+                  features.map(({ name }) => name),
+                  40,
+                )[at],
+              ),
+            },
             ...(categories && {
               ...ticks(
                 categories.length > 12 ? [] : categories,

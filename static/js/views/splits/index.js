@@ -1,82 +1,16 @@
 // Every split that one node could have made, and the arithmetic of any of them.
-import {
-  candidatesPhrase,
-  drawsCandidates,
-  isSingleTree,
-  sizePhrase,
-  treeName,
-  treesAdd,
-} from "../../core/wording.js";
+import { candidatesPhrase, drawsCandidates, sizePhrase } from "../../core/wording.js";
 import { button, fill, h, setAttributes, show, svg, watcher } from "../../ui/dom.js";
 import { capitalized, clamp, number } from "../../ui/format.js";
 import { createTable } from "../../ui/table.js";
-import { classGlyph } from "../../ui/theme.js";
 import { createTreeBox, pickBox } from "../shared.js";
+import { explained } from "../tree/words.js";
+import { arithmetic } from "./arithmetic.js";
 import { createGains } from "./gains.js";
 
 /** @typedef {Reply<"trees/{tree}/nodes/{node}/splits">} Splits */
 /** @typedef {Splits["features"][number]} FeatureGains */
 /** @typedef {NonNullable<Splits["best"]>} Cut */
-/** @typedef {Reply<"trees/{tree}/nodes/{node}/trial">} Trial */
-/** @typedef {Trial["whole"]} SplitSide */
-
-const MOST_CLASSES = 4;
-
-/** @param {Snapshot} snapshot @param {string} title @param {SplitSide} side */
-function card(snapshot, title, side) {
-  const { class_counts: counts, weight, impurity } = side;
-  const present = [...(counts ?? []).entries()]
-    .filter(([, amount]) => amount)
-    .sort((a, b) => b[1] - a[1]);
-  const listed = present.slice(0, MOST_CLASSES).sort((a, b) => a[0] - b[0]);
-  const more = present.length - listed.length;
-  const squares = listed.map(([, amount]) => ` − (${number(amount)}/${number(weight)})²`).join("");
-  const mix = counts
-    ? [
-        listed.map(([at, amount]) =>
-          h("span", {}, classGlyph(at), `${snapshot.dataset.classes?.[at]}: ${number(amount)}`),
-        ),
-        more > 0 && `and ${more} more`,
-      ]
-    : `Mean ${treesAdd(snapshot) ? "residual " : ""}${number(side.mean)}`;
-  const working = counts
-    ? `Gini = 1${squares}${more ? " − …" : ""} = `
-    : "Mean squared distance from it = ";
-  const weighed = snapshot.combine === "weighted_vote" ? `, weighing ${number(weight)}` : "";
-  return h(
-    "div",
-    {},
-    h("p", { class: "note" }, h("b", {}, title), ` ${sizePhrase(side)}${weighed}`),
-    side.rows > 0 && [
-      h("p", { class: "legend" }, mix),
-      h("p", {}, working, h("b", {}, number(impurity))),
-    ],
-  );
-}
-
-/** @param {Snapshot} snapshot @param {Trial} trial */
-function arithmetic(snapshot, { whole, left, right, gain, allowed, rule }) {
-  const term = (/** @type {SplitSide} */ side) =>
-    `${number(side.weight)}/${number(whole.weight)} × ${number(side.impurity)}`;
-  const problem = left.rows && right.rows ? "a side is under the leaf size" : "a side is empty";
-  return [
-    h("h3", {}, `If it asks ${rule}`),
-    h(
-      "div",
-      { class: "cards" },
-      card(snapshot, "Before", whole),
-      card(snapshot, "Yes: left", left),
-      card(snapshot, "No: right", right),
-    ),
-    h(
-      "p",
-      { class: "gain" },
-      `Gain = ${number(whole.impurity)} − (${term(left)} + ${term(right)}) = `,
-      h("b", {}, number(gain)),
-      !allowed && `. Not allowed: ${problem}.`,
-    ),
-  ];
-}
 
 /** @param {FeatureGains} feature @param {number} top */
 function sparkline({ thresholds, gains, allowed, candidate }, top) {
@@ -103,16 +37,16 @@ function standing({ winner, excluded, node, features }, { feature, candidate }) 
 
 /** @param {(feature: FeatureGains) => void} onPick */
 function createFeatureList(onPick) {
-  const table = createTable("Features by their best gain", 10);
+  const table = createTable("Features by their best gain", 8);
   return {
-    element: h("section", { class: "features" }, h("h3", {}, "Every feature"), table.element),
+    element: h("section", { class: "features" }, h("h3", {}, "Pick a feature"), table.element),
     /** @param {Snapshot} snapshot @param {Splits} splits @param {number} picked */
     draw({ dataset }, splits, picked) {
       const gain = (/** @type {FeatureGains} */ { best }) => best?.gain ?? 0;
       const ranked = splits.features.toSorted((a, b) => gain(b) - gain(a));
       const hadFocus = table.element.querySelector("tbody :focus");
       table.setLazy({
-        columns: ["Feature", "Gains", "Best"],
+        columns: ["Feature", "Gain", "Best"],
         length: ranked.length,
         marked: ranked.findIndex(({ feature }) => feature === picked),
         row(at) {
@@ -124,7 +58,7 @@ function createFeatureList(onPick) {
           return [
             [pick, h("p", { class: "note" }, standing(splits, one))],
             sparkline(one, gain(ranked[0]) || 1),
-            Number(gain(one).toPrecision(3)),
+            number(gain(one)),
           ];
         },
       });
@@ -135,28 +69,26 @@ function createFeatureList(onPick) {
 
 export const intro = (/** @type {Snapshot} */ snapshot) =>
   drawsCandidates(snapshot) || !snapshot.capabilities.can_replay
-    ? "A node takes the highest peak among its candidate features, even when another feature has a higher one."
-    : "A node tries every threshold of every feature, and takes the highest peak.";
+    ? "A node tries every cut of its candidate features, and takes the one with the highest gain. Drag the cut to try others."
+    : "A node tries every cut of every feature, and takes the one with the highest gain. Drag the cut to try others.";
 
 /** @param {Snapshot} snapshot @param {Splits} splits */
-function story(snapshot, { tree, node, winner, best, excluded, notes }) {
-  const cut = (/** @type {Cut} */ { rule, gain }) => [
-    h("b", {}, rule),
-    `, with a gain of ${number(gain)}`,
-  ];
-  const isAlone = isSingleTree(snapshot) && !drawsCandidates(snapshot);
-  const drew =
-    !isAlone &&
-    node.candidates?.length !== 0 &&
-    ` ${capitalized(candidatesPhrase(snapshot, node.candidates))}.`;
+function story(snapshot, { node, winner, best, excluded, notes }) {
+  const cut = (/** @type {Cut} */ { rule, gain }) => [h("b", {}, rule), ` (gain ${number(gain)})`];
   return [
-    `${isSingleTree(snapshot) ? "Node" : `${treeName(snapshot, tree)}, node`} ${node.node}: ${sizePhrase(node)}.`,
-    drew,
+    `${node.node ? "This node" : "The first node"} holds ${sizePhrase(node)}.`,
     winner
       ? [" It asks ", cut(winner), "."]
-      : [" ", h("b", {}, "It is a leaf."), ` ${node.reason}`],
-    excluded && [" The draw excluded a better split: ", cut(excluded), "."],
+      : [" ", h("b", {}, "It is a ", explained("leaf"), "."), ` ${node.reason}`],
+    excluded && [
+      " A better cut, ",
+      cut(excluded),
+      ", is on a feature that was not drawn as a ",
+      explained("candidate"),
+      ".",
+    ],
     !winner && !excluded && best && [" It could have asked ", cut(best), "."],
+    !node.candidates && ` ${capitalized(candidatesPhrase(snapshot, null))}.`,
     notes.map((note) => ` ${note}`),
   ];
 }
@@ -189,7 +121,7 @@ export function mount(root, lab) {
   const treeBox = createTreeBox(lab, { cut: null });
   const nodeBox = pickBox("Node", 0, () => shown && shown.splits.n_nodes - 1, goTo);
   const ways = /** @type {const} */ (["parent", "left", "right"]);
-  const steps = ["↑ Parent", "↙ Left child", "↘ Right child"].map((label, at) =>
+  const steps = ["↑ Parent", "↙ Yes side", "↘ No side"].map((label, at) =>
     button(label, () => {
       const next = shown?.splits.node[ways[at]];
       if (next != null) goTo(next);
@@ -197,25 +129,11 @@ export function mount(root, lab) {
   );
   const gains = createGains(choose);
   const list = createFeatureList((feature) => choose(peak(feature)));
-  const [words, sums] = [h("p", { class: "story" }), h("div", { class: "sums" })];
-  const body = h(
-    "div",
-    { class: "columns", hidden: true },
-    h("div", {}, gains.element, sums),
-    list.element,
-  );
-  fill(
-    root,
-    h(
-      "div",
-      { class: "pickers-row" },
-      treeBox.element,
-      nodeBox.element,
-      h("div", { class: "chips" }, steps),
-    ),
-    words,
-    body,
-  );
+  const [words, sums] = [h("p", { class: "outcome" }), h("section", { class: "sums" })];
+  const body = h("div", { class: "split-parts", hidden: true }, gains.element, list.element, sums);
+  const moves = h("div", { class: "chips" }, steps);
+  const pickers = h("div", { class: "pickers-row extra" }, treeBox.element, nodeBox.element, moves);
+  fill(root, h("div", { class: "splitting" }, pickers, words, body));
 
   lab.subscribe(
     root,

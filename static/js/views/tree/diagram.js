@@ -1,17 +1,19 @@
 // The picked tree as a diagram that fills its room. Picking a node moves it to that part of the tree.
 import { track } from "../../core/activity.js";
 import { knownNodes, subscribeBranches } from "../../core/nodes.js";
-import { voteLabel } from "../../core/wording.js";
+import { treesAdd, voteLabel } from "../../core/wording.js";
 import { button, fill, h, loadStyle, setAttributes, show, watcher } from "../../ui/dom.js";
 import { drawingImage, figureFooter } from "../../ui/figure.js";
 import { count } from "../../ui/format.js";
-import { theme } from "../../ui/theme.js";
+import { colorCauses, holdsClasses } from "./colors.js";
 import { MARGIN, drawTree, levelsIn, nodeWidth } from "./drawing.js";
 import { chooseWindow } from "./layout.js";
 import { watchSize } from "./measure.js";
 import { explained, unitOf } from "./words.js";
 
 /** @typedef {import("./layout.js").Placed} Placed */
+
+const FIRST_LEVELS = 4;
 
 /** The nodes on the query's path, with the tests as the path words them. @param {Tree} tree @param {TreePath} path @param {Dataset} dataset */
 export function nodesWithPath(tree, path, { features }) {
@@ -33,8 +35,13 @@ function subscribeDistributions(element, lab, shown) {
   const subscription = lab.subscribe(
     element,
     ({ tree }) => {
-      const node = shown().flatMap(({ node, children }) => (children.length ? node.node : []));
-      return tree && node.some((id) => !of(tree).has(id))
+      if (!tree) return null;
+      // The first request is the same on any screen, so a static site can hold its reply.
+      const splits = held.has(tree)
+        ? shown().flatMap(({ node, children }) => (children.length ? node : []))
+        : tree.nodes.filter(({ rule, depth }) => rule && depth < FIRST_LEVELS);
+      const node = splits.map((split) => split.node);
+      return node.some((id) => !of(tree).has(id))
         ? lab.ask("trees/{tree}/distributions", { tree: tree.tree, node })
         : null;
     },
@@ -141,7 +148,8 @@ export function createDiagram(lab) {
   function describe(snapshot, tree) {
     const size = `${count(tree.n_leaves)} ${tree.n_leaves > 1 ? "leaves" : "leaf"}, depth ${count(tree.depth)}.`;
     const unit = unitOf(snapshot) === "draw" ? explained("draw", "draws") : "rows";
-    fill(key, "A wider branch holds more ", unit, ".");
+    const means = ` Level lines are each side’s mean${treesAdd(snapshot) ? " residual" : ""}.`;
+    fill(key, "A wider branch holds more ", unit, ".", !holdsClasses(snapshot) && means);
     show(key, tree.n_nodes > 1);
     footer.set(size, () => ({
       columns: ["Node", "Parent", "Rule", "Says", "Draws", "Rows", "Impurity", "Why it stopped"],
@@ -187,7 +195,7 @@ export function createDiagram(lab) {
         describe(snapshot, tree);
       }
       const distributions = distributionsOf(tree);
-      if (!laidOut || !drawingChanged(laidOut, distributions, theme())) return;
+      if (!laidOut || !drawingChanged(laidOut, distributions, ...colorCauses(snapshot))) return;
       const focused =
         placedAt(document.activeElement)?.node.node ??
         (pane.matches(":focus-within") ? picked : null);

@@ -3,7 +3,7 @@ import { knownNodes, splitsAbove } from "../../core/nodes.js";
 import { h, setAttributes, show, svg, fill, watcher } from "../../ui/dom.js";
 import { count } from "../../ui/format.js";
 import { theme, tint } from "../../ui/theme.js";
-import { voteColors } from "./colors.js";
+import { colorCauses, voteColors } from "./colors.js";
 
 /** @typedef {Reply<"trees/{tree}/outline">} Outline */
 
@@ -23,7 +23,7 @@ export function createOverview(lab, shown) {
     { class: "overview extra", hidden: true },
     h("h3", {}, "The whole tree"),
     picture,
-    h("figcaption", { class: "note" }, "The frame is the part on show. Click to go there."),
+    h("figcaption", { class: "note" }, "Click to move the frame."),
   );
   /** @type {{outline: Outline, tree: Tree} | undefined} */
   let held;
@@ -105,7 +105,7 @@ export function createOverview(lab, shown) {
       show(element, shown().length < tree.n_nodes && !lab.isHidden("extras"));
       if (held?.tree !== tree) return;
       const level = HEIGHT / (tree.depth + 1);
-      if (blocksChanged(held, theme())) {
+      if (blocksChanged(held, ...colorCauses(snapshot))) {
         drawBlocks(snapshot, held.outline, level);
         setAttributes(picture, { "aria-label": `All ${count(tree.n_nodes)} nodes, by level` });
       }

@@ -141,7 +141,9 @@ def test_an_excluded_split_is_named_equal_rows_are_counted_and_a_leaf_says_why(l
     lab.open("view=splits")
     story = page.locator(".outcome")
     expect(story).to_contain_text("A better cut, height (cm) ≤ 5.5 (gain 0.5), is on a feature")
-    expect(page.locator(".view-splits .textpoint text").filter(has_text="row")).to_have_text(["2 rows"] * 2)
+    expect(page.locator(".view-splits .textpoint text").filter(has_text="row")).to_have_text(
+        ["2 rows"] * 2
+    )
     lab.click("↘ No side")
     expect(story).to_contain_text("It is a leaf. Its rows all have the same class.")
     assert lab.link()["node"] == ["4"]

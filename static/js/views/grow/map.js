@@ -65,8 +65,10 @@ export function layOutMap(moment, box) {
     const stack = [moment.growth.nodes[0]];
     for (let node; (node = stack.pop());) {
       const children = [node.left, node.right].flatMap((id) => nodes.get(id ?? -1) ?? []);
-      if (!isSplit(node)) found.push(node);
-      else if (features.includes(node.feature)) stack.push(...children);
+      // New regions appear over the ones that they divide.
+      if (!isSplit(node) || (node.depth && !isCurve && moment.isNew(children[0]))) found.push(node);
+      if (!isSplit(node)) continue;
+      if (features.includes(node.feature)) stack.push(...children);
       else if (focus && moment.holds(node, focus.node) && focus !== node)
         stack.push(children[Number(focus.node >= children[1].node)]);
       else stack.push(children[Number(!goesLeft(node, snapshot.point[Number(node.feature)]))]);

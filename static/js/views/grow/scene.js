@@ -140,7 +140,7 @@ export function createScene() {
       const { rows } = moment;
       const focus = moment.nodes.get(split?.node ?? 0) ?? growth.nodes[0];
       const opacityOf = (/** @type {number} */ row) =>
-        moment.holds(focus, growth.leaves[row]) ? 1 : 0.3;
+        moment.holds(focus, growth.leaves[row]) ? 1 : 0.4;
       const spots = rows.map(({ values, target, id }) => map.spotOf(values, target, id));
       const corner = [mapBox.x, mapBox.y + mapBox.height];
       const markSize = Math.min(1.25, Math.max(0.4, mapBox.height / 44 / Math.sqrt(rows.length)));

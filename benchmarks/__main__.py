@@ -16,6 +16,7 @@ BENCHMARKS = (
     "upload",
     "data_frames",
     "browser",
+    "site",
     "load",
     "fairness",
     "views",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from statistics import median
+from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
@@ -122,11 +123,16 @@ def chromium_page() -> Iterator[Page]:
         yield browser.new_page(viewport={"width": 1366, "height": 768})
 
 
+def time_slider_moves(page: Page) -> Any:
+    """Each step's `trees` and `time`, on a page that shows one tree."""
+    return page.evaluate(_TIME_SLIDER, list(range(1, 29)))
+
+
 def time_tree_slider(page: Page, address: str, settings: str = "dataset=xor") -> SliderTiming:
     """Step from 1 to 500 trees. Give `settings` a seed that the server has not seen."""
     page.goto(f"{address}?{settings}&n_trees=1")
     page.wait_for_selector(SETTLED)
-    moves = page.evaluate(_TIME_SLIDER, list(range(1, 29)))
+    moves = time_slider_moves(page)
     queries = [f"{settings}&n_trees={move['trees']}" for move in moves]
     bare = page.evaluate(_TIME_BARE_PLOTLY, queries)
     return SliderTiming(median(move["time"] for move in moves), median(bare))

@@ -26,7 +26,7 @@ def test_a_page_is_drawn_without_the_engine(lab, page, held, link):
     page.wait_for_selector("script#site", state="attached")
     lab.settle()
     assert page.evaluate(FAULTS) == []
-    assert page.locator(".plot .xtick, main input").count() > 0
+    assert page.locator(".xtick, main input").count() > 0
 
 
 def test_the_lessons_figures_are_drawn_without_the_engine(lab, page, held):

@@ -63,6 +63,13 @@ async function publish({ answer, pyodide, uploads }, { kind, name, path, file_na
   return reply;
 }
 
+/** No style sheet is loaded, and a page that finds no colours keeps looking for them. */
+const STYLE = {
+  color: "rgb(0, 0, 0)",
+  fontFamily: "serif",
+  fontSize: "16px",
+  getPropertyValue: () => "",
+};
 const PLAIN = { [Symbol.toPrimitive]: () => 0, then: undefined, data: new Uint8Array(2 ** 22) };
 /** Stands in for what only draws, such as a canvas or Plotly: any use of it gives itself. */
 const anything = new Proxy(function () {}, {
@@ -94,6 +101,7 @@ async function visit({ html, script }, link, slower, answer) {
   window.HTMLCanvasElement.prototype.getContext = () => anything;
   Object.assign(window, {
     origin: window.location.origin,
+    getComputedStyle: () => STYLE,
     Plotly: anything,
     ImageData: anything,
     Path2D: anything,
@@ -113,7 +121,8 @@ async function visit({ html, script }, link, slower, answer) {
   const { head } = window.document;
   const load = head.append.bind(head);
   head.append = (element) => pause(slower === "styles" ? 30 : 0).then(() => load(element));
-  window.eval(script);
+  // Reading a global of the simulation is slow, and a map reads this one for each of its pixels.
+  window.eval(`((Math) => {${script}})(Math)`);
   for (let waits = 0; !window.document.documentElement.hasAttribute("data-settled"); waits++) {
     if (waits > MOST_WAITS) throw new Error(`The page ${link} does not finish loading.`);
     await pause(5);

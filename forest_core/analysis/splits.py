@@ -209,7 +209,7 @@ def _rule(
     limit = Boundary(f"{threshold:.8g}", is_strict=False)
     if not (as_typed and float(limit.number) == threshold):
         limit = boundary(threshold, rows.distinct_values(cuts.feature))
-    return f"{name} {limit.test}{' or missing' * missing_left}"
+    return f"{name} {limit.test(missing_left)}"
 
 
 def _winner(rows: NodeRows, features: list[FeatureCuts]) -> Cut | None:

@@ -21,8 +21,8 @@ Side = Literal["left", "right"]
 class Step:
     """One question. `text` is true as written, however its numbers are rounded.
 
-    `test` is the comparison that a number met, as in "≤ 6.5". It has more digits than the node's
-    own only where the number is so near the threshold that it needs them.
+    `test` is the node's own, as in "≤ 6.5", if a number was compared. It has more digits only
+    where that number is so near the threshold that it needs them.
     """
 
     node: int
@@ -88,8 +88,14 @@ def _steps(
 ) -> list[Step]:
     data, splits, steps = model.data, model.trees.splits, []
     values = decode_row(data.features, row)
-    columns = (positions, splits.feature[asked], splits.threshold[asked], went_left)
-    for candidates, node, feature, threshold, left in zip(
+    columns = (
+        positions,
+        splits.feature[asked],
+        splits.threshold[asked],
+        splits.missing_left[asked],
+        went_left,
+    )
+    for candidates, node, feature, threshold, missing_left, left in zip(
         drawn_candidates(model, asked), *(column.tolist() for column in columns), strict=True
     ):
         name, value = data.features[feature].name, values[feature]
@@ -97,7 +103,8 @@ def _steps(
         test = None
         if isinstance(value, float) and threshold is not None:
             limit = boundary(threshold, data.distinct_values[feature], value)
-            text, test = comparison_text(name, value, limit), limit.test
+            text = comparison_text(name, value, limit)
+            test = limit.test(bool(missing_left and data.has_missing[feature]))
         elif isinstance(value, str):
             text = f"{name} is {value}"
         else:

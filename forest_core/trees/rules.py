@@ -20,9 +20,10 @@ class Boundary(NamedTuple):
     number: str
     is_strict: bool
 
-    @property
-    def test(self) -> str:
-        return f"{'<' if self.is_strict else '≤'} {with_minus(self.number)}"
+    def test(self, or_missing: bool = False) -> str:
+        """What is true of the values that go left."""
+        sign = "<" if self.is_strict else "≤"
+        return f"{sign} {with_minus(self.number)}{' or missing' * or_missing}"
 
     def admits(self, value: float) -> bool:
         return value < float(self.number) if self.is_strict else value <= float(self.number)
@@ -72,7 +73,8 @@ def comparison_text(name: str, value: float, limit: Boundary) -> str:
     def is_faithful(shown: float) -> bool:
         return limit.admits(shown) == left and abs(shown - value) <= 5e-5 * abs(value)
 
-    answer = limit.test if left else f"{'≥' if limit.is_strict else '>'} {with_minus(limit.number)}"
+    opposite = f"{'≥' if limit.is_strict else '>'} {with_minus(limit.number)}"
+    answer = limit.test() if left else opposite
     return f"{name} = {with_minus(rounded(value, is_faithful))} {answer}"
 
 

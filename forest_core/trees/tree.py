@@ -173,7 +173,7 @@ class Tree:
         else:
             node.threshold = threshold
             limit = boundary(threshold, data.distinct_values[position])
-            node.test = " or ".join([limit.test, *or_missing])
+            node.test = limit.test(bool(or_missing))
         node.rule = f"{feature.name} {node.test}"
 
     def _class_counts(self, chosen: Integers) -> list[Any]:

@@ -74,7 +74,7 @@ def test_a_short_threshold_is_the_same_at_the_node_and_on_every_path():
 def test_a_threshold_one_bit_below_a_value_is_written_as_less_than_that_value():
     values = np.array([-1.677, -1.676, -1.675])
     limit = boundary(float(np.nextafter(-1.676, -2)), values)
-    assert limit.test == "< −1.676"
+    assert limit.test() == "< −1.676"
     assert comparison_text("g", -1.676, limit) == "g = −1.676 ≥ −1.676"
 
 
@@ -100,6 +100,7 @@ def test_missing_values_go_where_they_leave_both_children_pure():
     assert (root.rule, root.missing) == ("x1 ≤ 1.5 or missing", "left")
     assert (left.impurity, right.impurity) == (0, 0)
     assert model.tree(1).path([None])[0].text == "x1 is missing"
+    assert model.tree(1).path([2])[0].test == root.test
 
 
 def test_being_missing_can_itself_be_the_question():

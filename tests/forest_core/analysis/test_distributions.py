@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
+from sklearn.datasets import load_wine
+from sklearn.tree import DecisionTreeClassifier
 
 import forest_core
 from forest_core.analysis.distributions import split_distributions
 from forest_core.analysis.node_rows import NodeRows
+from forest_core.io.scikit_learn import from_sklearn
 
 
 def root_of(values, target, **settings):
@@ -78,3 +81,15 @@ def test_the_bars_on_each_side_add_up_to_that_child(method):
             whole = NodeRows(model, 4, child).whole
             totals = np.sum([bar.weights for bar in one.bars if bar.left == side], axis=0)
             assert totals == pytest.approx(whole.class_counts or [nodes[child].draws])
+
+
+def test_an_imported_trees_bars_agree_with_scikit_learns_own_counts():
+    X, y = load_wine(return_X_y=True)
+    fitted = DecisionTreeClassifier(max_depth=3, random_state=0).fit(X, y)
+    theirs = fitted.tree_
+    counts = theirs.value[:, 0] * theirs.weighted_n_node_samples[:, None]
+    found = split_distributions(from_sklearn(fitted, X, y), 1, range(theirs.node_count))
+    assert len(found) == theirs.node_count // 2
+    for one in found:
+        left = np.sum([bar.weights for bar in one.bars if bar.left], axis=0)
+        assert left == pytest.approx(counts[theirs.children_left[one.node]])

@@ -18,11 +18,9 @@ const FIRST_LEVELS = 4;
 /** The nodes on the query's path, with the tests as the path words them. @param {Tree} tree @param {TreePath} path @param {Dataset} dataset */
 export function nodesWithPath(tree, path, { features }) {
   const nodes = new Map(knownNodes(tree, path.nodes));
-  for (const { node: id, feature, test: asked } of path.path) {
+  for (const { node: id, feature, test } of path.path) {
     const node = nodes.get(id);
-    if (!node?.test || !asked) continue;
-    const test = [asked, ...node.test.split(" or ").slice(1)].join(" or ");
-    nodes.set(id, { ...node, test, rule: `${features[feature].name} ${test}` });
+    if (node && test) nodes.set(id, { ...node, test, rule: `${features[feature].name} ${test}` });
   }
   return nodes;
 }

@@ -12,7 +12,6 @@ import { term } from "../../ui/term.js";
 import { classGlyph } from "../../ui/theme.js";
 import { holdsClasses } from "./colors.js";
 import { nodesWithPath } from "./diagram.js";
-import { explained } from "./words.js";
 
 /** A longer path leaves out its middle. */
 const MOST_STEPS = 60;
@@ -49,12 +48,11 @@ export function createPath(lab) {
 
   /** @param {Snapshot} snapshot @param {Step} step @param {TreeNode} node */
   function stepItem(snapshot, step, node) {
-    const [, names] = candidatesPhrase(snapshot, step.candidates).split(/: (.*)/);
-    const noun = step.candidates?.length === 1 ? "Candidate" : "Candidates";
-    const drew = step.candidates && names && drawsCandidates(snapshot);
+    const drew =
+      step.candidates && drawsCandidates(snapshot) && candidatesPhrase(snapshot, step.candidates);
     return item(node, `${node.rule}?`, [
       answer(step),
-      drew && h("span", { class: "extra" }, explained("candidate", noun), `: ${names}.`),
+      drew && h("span", { class: "extra" }, `${capitalized(drew)}.`),
     ]);
   }
 

@@ -20,6 +20,7 @@ BENCHMARKS = (
     "load",
     "fairness",
     "views",
+    "why",
     "growth",
 )
 ON_REQUEST = ("soak",)

@@ -32,6 +32,11 @@ def assign_leaves(trees: Trees, rows: Floats, which: range) -> Integers:
     return leaves
 
 
+def leaves_below(trees: Trees, nodes: Integers, row: Floats) -> Integers:
+    """The leaf that one row reaches from each of `nodes`."""
+    return _find_leaves(trees, nodes, _in_groups(row[None]))[:, 0]
+
+
 def sum_contributions(
     trees: Trees, contributions: Contributions, start: Floats, rows: Floats
 ) -> Floats:

@@ -54,4 +54,17 @@ export const VIEWS = [
   },
   { id: "compare", tab: "compare", title: "Compare", load: () => import("./compare/index.js") },
   { id: "data", tab: "data", title: "Data", load: () => import("./data/index.js") },
+  {
+    id: "why",
+    tab: "features",
+    title: "Why",
+    load: () => import("./why/index.js"),
+    params: {
+      why: oneOf("rows", "change"),
+      proximity: oneOf("true", "false"),
+      goal: anything,
+      by: anything,
+      frozen: wholeNumber(0),
+    },
+  },
 ];

@@ -1,0 +1,114 @@
+// Why the model says this at the query: one sentence, a map, one open question, and the trees behind it.
+import { modelName, sliceNote } from "../../core/wording.js";
+import { createMap } from "../../maps/map.js";
+import { steerQuery } from "../../maps/steer.js";
+import { fill, h, setAttributes, setText, show, svg, watcher } from "../../ui/dom.js";
+import { segmentedField } from "../../ui/fields.js";
+import { marked } from "../shared.js";
+import * as change from "./change.js";
+import * as rows from "./rows.js";
+import { createStrip } from "./strip.js";
+
+/** @typedef {import("./strip.js").Light} Light */
+/** @typedef {(axes: import("../../maps/axes.js").Axis[], snapshot: Snapshot) => Child} Marks */
+/**
+ * What a question may add to the view. Its light and marks show while it is open.
+ * @typedef {object} Why
+ * @property {HTMLElement} root the whole view, to subscribe on for what the sentence needs
+ * @property {(clause: string | null) => void} say its part of the sentence
+ * @property {(light: Light | null) => void} light the trees behind what is picked
+ * @property {(marks: Marks | null) => void} mark SVG to draw on the map, placed by percentages
+ */
+
+/** @type {{value: string, label: string, mount(root: HTMLElement, lab: Lab, why: Why): Panel}[]} */
+const QUESTIONS = [
+  { value: "rows", label: "Which rows", ...rows },
+  { value: "change", label: "What would change it", ...change },
+];
+
+/** @param {string[]} clauses */
+const joined = (clauses) =>
+  clauses
+    .map((clause, at) => (at && at === clauses.length - 1 ? `and ${clause}` : clause))
+    .join(", ");
+
+export const intro = () =>
+  "Drag the query, and the reasons follow. They describe the model, and are not causes in the world.";
+
+/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
+export function mount(root, lab) {
+  const [sentence, strip] = [h("p", { class: "why-sentence" }), createStrip(lab)];
+  const [map, overlay] = [createMap("Map of the reasons"), svg("svg", { "aria-hidden": true })];
+  const [sentenceChanged, marksChanged] = [watcher(), watcher()];
+  const picker = segmentedField({
+    label: "Question",
+    choices: QUESTIONS,
+    onChange: (value) => lab.set({ why: value === QUESTIONS[0].value ? null : value }),
+  });
+  const panels = QUESTIONS.map(({ value }) =>
+    h("div", { class: `why-panel why-${value}`, hidden: true }),
+  );
+  const mapNote = h("p", { class: "note" });
+  steerQuery(map, lab);
+  map.element.append(mapNote);
+  map.area.prepend(overlay);
+  fill(
+    root,
+    sentence,
+    h("div", { class: "why-question" }, picker.element, panels),
+    map.element,
+    strip.element,
+  );
+
+  const questions = QUESTIONS.map(({ value, mount: mountPanel }, at) => {
+    /** @type {{clause?: string | null, light?: Light | null, marks?: Marks | null}} */
+    const given = {};
+    const give = (/** @type {typeof given} */ part) => {
+      Object.assign(given, part);
+      if (lab.snapshot) draw(lab.snapshot);
+    };
+    const panel = mountPanel(panels[at], lab, {
+      root,
+      say: (clause) => give({ clause }),
+      light: (light) => give({ light }),
+      mark: (marks) => give({ marks }),
+    });
+    return { value, element: panels[at], given, panel };
+  });
+  const open = () => questions.find(({ value }) => value === lab.link.get("why")) ?? questions[0];
+
+  /** @param {Snapshot} snapshot */
+  function draw(snapshot) {
+    const { verdict } = snapshot;
+    const { light, marks } = open().given;
+    const said = joined(questions.flatMap(({ given }) => given.clause ?? []));
+    if (verdict && sentenceChanged(said, verdict.prediction, modelName(snapshot), snapshot.dataset))
+      fill(
+        sentence,
+        `The ${modelName(snapshot)} says `,
+        h("b", {}, marked(snapshot, verdict.prediction)),
+        said ? `: ${said}.` : ".",
+      );
+    strip.draw(snapshot, light ?? null);
+    if (snapshot.map && marksChanged(marks, snapshot.map))
+      fill(overlay, marks?.(map.axes(), snapshot));
+  }
+
+  return {
+    needs: () => ["map", "verdict", ...(open().panel.needs?.() ?? [])],
+    update(snapshot) {
+      picker.set(open().value);
+      setText(mapNote, sliceNote(snapshot));
+      setAttributes(root, { "data-open": open().value });
+      for (const question of questions) show(question.element, question === open());
+      open().panel.update?.(snapshot);
+      if (snapshot.map) {
+        const isCurrent = `${lab.point}` === `${snapshot.point}`;
+        map.draw({ dataset: snapshot.dataset, map: snapshot.map });
+        map.markQuery(lab.point, isCurrent ? snapshot.verdict?.prediction : undefined);
+        map.markRow(lab.integer("row"));
+      }
+      draw(snapshot);
+    },
+  };
+}

@@ -35,7 +35,8 @@ class HeldOut:
 
 @dataclass
 class Detection:
-    """One class against the rest, by threshold. A row is flagged when its fraction is above it."""
+    """One class against the rest, by threshold. A row is flagged when its fraction is above it,
+    and with two classes a tie at 0.5 goes to the one that the model predicts."""
 
     thresholds: Floats
     hits: Integers
@@ -81,6 +82,10 @@ def detect(rows: HeldOut, positive: int, thresholds: Floats) -> Detection:
     fractions, is_positive = rows.fractions(positive), rows.y == positive
     ours, others = np.sort(fractions[is_positive]), np.sort(fractions[~is_positive])
     misses, rejections = (one.searchsorted(thresholds.round(12), "right") for one in (ours, others))
+    won_ties = (fractions == 0.5) & (rows.predictions == positive) & (rows.outputs.shape[1] == 2)
+    at_half = thresholds == 0.5
+    misses -= at_half * (won_ties & is_positive).sum()
+    rejections -= at_half * (won_ties & ~is_positive).sum()
     hits, alarms = len(ours) - misses, len(others) - rejections
     precision, recall = ratio(hits, hits + alarms), ratio(hits, hits + misses)
     return Detection(thresholds, hits, misses, alarms, rejections, precision, recall)

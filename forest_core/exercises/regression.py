@@ -95,6 +95,7 @@ def variance_floor(rng: Rng) -> Exercise | None:
             **rows,
             "max_features": candidates,
             "view": "variance",
+            "chart": "measured",
             "sets": TRAINING_SETS,
         },
     )

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 ROUTES = [
@@ -83,3 +84,15 @@ def test_awkward_data_gets_an_answer_or_a_reason(client, data, method):
     for route in ROUTES:
         reply = client.get(f"{route}{'&' if '?' in route else '?'}{model}")
         assert reply.status_code in (200, 422), route
+
+
+@pytest.mark.parametrize("positive", [0, 1])
+@pytest.mark.parametrize("voting", ["hard", "soft"])
+def test_at_one_half_tied_votes_are_counted_as_the_accuracy_counts_them(get, positive, voting):
+    given = {"dataset": "xor", "n_trees": 2, "voting": voting}
+    reply = get("confusion", **given, positive=positive)
+    (hits, misses), (alarms, rest) = np.roll(reply["matrix"], positive, axis=(0, 1))
+    for found in (reply, reply["by_threshold"][50]):
+        counts = [found[name] for name in ("hits", "misses", "false_alarms", "correct_rejections")]
+        assert counts == [hits, misses, alarms, rest]
+    assert (hits + rest) / reply["n_rows"] == pytest.approx(get("scores", **given)["test"])

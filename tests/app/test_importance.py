@@ -37,21 +37,23 @@ def test_a_useless_column_misleads_impurity_and_training_rows_but_not_test_rows(
     reply = get("importance", **given)
     assert reply["impurity"][-1] > 0.15
     assert abs(reply["permutation"][-1]) < 0.03
-    assert f"takes {reply['impurity'][-1]:.1%}" in reply["captions"]["added"]
-    assert get("importance", **given, scored_on="train")["permutation"][-1] > 0.05
+    assert "impurity gives it credit" in reply["captions"]["added"]
+    on_training = get("importance", **given, scored_on="train")
+    assert on_training["permutation"][-1] > 0.05
+    assert "lowers the score too" in on_training["captions"]["added"]
 
 
 def test_a_copy_hides_the_worth_of_its_original(get):
     alone = get("importance", dataset="linear")
     copied = get("importance", dataset="linear", add_column=["copy", "copy"])
     assert copied["permutation"][0] < alone["permutation"][0] / 2
-    assert copied["captions"]["added"].startswith("“x1” takes")
+    assert copied["captions"]["added"].startswith("“x1” now shares its credit")
 
 
 def test_a_few_rows_make_no_claim_about_accuracy(get):
     reply = get("importance")
     assert (reply["scored_on"], reply["n_scored"], reply["n_rows"]) == ("oob", 11, 12)
-    assert "Accuracy" not in reply["captions"]["permutation"]
+    assert "say little" in reply["captions"]["permutation"]
 
 
 @pytest.mark.parametrize(
@@ -111,4 +113,4 @@ def test_a_small_test_set_is_kept_where_groups_leak_into_out_of_bag_rows(client)
 def test_a_copy_that_no_split_uses_is_not_said_to_stand_in(get, method):
     reply = get("importance", dataset="linear", method=method, add_column="copy")
     assert reply["n_splits"][-1] == 0
-    assert "No split uses its copy" in reply["captions"]["added"]
+    assert "No split uses the copy" in reply["captions"]["added"]

@@ -138,3 +138,11 @@ def test_every_dataset_has_finite_rounds_at_the_highest_rate(get):
                 losses = get("rounds", n_trees=30, **settings)
                 last = get(f"rounds/{losses['n_rounds']}", resolution=4, **settings)
                 assert None not in losses["train"] + (last["residuals"] or last["weights"])
+
+
+@pytest.mark.parametrize("dataset", ["xor", "moons", "blobs"])
+def test_a_forest_beside_it_does_not_move_the_early_stop(get, dataset):
+    given = {"dataset": dataset, "method": "gradient_boosting"}
+    alone, beside = get("rounds", **given), get("rounds", **given, forest=True)
+    assert (alone["loss"], beside["loss"]) == ("log_loss", "error_rate")
+    assert beside["early_stopping"]["best_round"] == alone["early_stopping"]["best_round"]

@@ -36,7 +36,11 @@ class ClassQuery(SettingsQuery):
 
 class ConfusionQuery(ClassQuery):
     threshold: float = Field(
-        0.5, ge=0, le=1, description="Flag a row when that class's fraction is above this."
+        0.5,
+        ge=0,
+        le=1,
+        description="Flag a row when that class's fraction is above this. With two classes, a tie "
+        "at 0.5 goes to the one that the model predicts.",
     )
 
 

@@ -34,6 +34,8 @@ USUAL_SECONDS = 4.0
 FEWEST_SCORED_ROWS = 1000
 # On fewer test rows than this, chance hides what most features are worth.
 ENOUGH_TEST_ROWS = 200
+# In accuracy or R².
+CLEAR_FALL = 0.02
 ROW_NOUNS = {"test": "test row", "oob": "out-of-bag row", "train": "training row"}
 WHY_NOT = {
     "test": "this dataset has no test rows",
@@ -172,35 +174,34 @@ def _out_of_bag_says_more(asked: ModelRequest) -> bool:
     return test.n_rows < min(ENOUGH_TEST_ROWS, data.n_rows * (1 - always_drawn))
 
 
+# Captions give no rounded figure: the page rounds them all, so that no two disagree.
 def _impurity_caption(figures: Importance) -> str:
-    shares = figures["impurity"]
+    names, shares, falls = figures["features"], figures["impurity"], figures["permutation"]
     if not shares.any():
-        return "No tree splits, so no feature earns any credit."
+        return "No tree splits, so no feature is used."
+    first = quote(names[shares.argmax()])
+    if falls is None or falls.max() <= 0:
+        return f"The splits gain most from {first}."
+    if falls[shares.argmax()] == falls.max():
+        return f"By both measures, the model leans most on {first}."
     return (
-        f"{quote(figures['features'][shares.argmax()])} takes the most: {shares.max():.1%}. It is "
-        "counted on training rows, so any split earns credit, useful or not."
+        f"Impurity puts {first} first, but permutation puts {quote(names[falls.argmax()])} first."
     )
 
 
 def _permutation_caption(figures: Importance, data: Dataset) -> str:
-    falls, n_scored, score = figures["permutation"], figures["n_scored"], figures["score"]
+    falls, n_scored = figures["permutation"], figures["n_scored"]
     assert falls is not None
     rows = count(figures["n_rows"], ROW_NOUNS[figures["scored_on"]])
     if n_scored < figures["n_rows"]:
         rows = f"{n_scored:,} of {rows}"
+    sentences = [f"Permutation is measured on {rows}."]
     if n_scored < FEWEST_ROWS:
-        sentences = [f"With only {rows}, this says little."]
-    elif data.classes:
-        sentences = [f"Accuracy is {score:.1%} on {rows}."]
-    else:
-        sentences = [f"R² is {score:.3f} on {rows}."]
-    if falls.max() > 0:
-        name = quote(figures["features"][falls.argmax()])
-        sentences.append(f"Shuffling {name} {_effect(falls.max(), data)}, the most.")
-    else:
+        sentences.append("So few rows say little.")
+    if falls.max() <= 0:
         sentences.append("No shuffle lowers the score on average.")
     if figures["repeats"] > 1:
-        sentences.append(f"Whiskers: ±1 standard deviation over {figures['repeats']} shuffles.")
+        sentences.append(f"Lines show ±1 standard deviation over {figures['repeats']} shuffles.")
     if figures["scored_on"] == "train":
         sentences.append("Training rows also reward what the model has only memorised.")
     if figures["scored_on"] == "oob" and data.groups is not None:
@@ -209,32 +210,21 @@ def _permutation_caption(figures: Importance, data: Dataset) -> str:
 
 
 def _added_caption(figures: Importance, data: Dataset) -> str:
-    names, falls, added = (
-        figures["features"],
-        figures["permutation"],
-        figures["settings"].get("add_column"),
-    )
-    if not added:
+    names, shares, falls = figures["features"], figures["impurity"], figures["permutation"]
+    if not (added := figures["settings"].get("add_column")):
         return ""
-
-    def credit(feature: int) -> str:
-        share = f"takes {figures['impurity'][feature]:.1%} of the impurity credit"
-        if falls is None:
-            return share
-        return f"{share}, and shuffling it {_effect(falls[feature], data)}"
-
-    if added[-1] != "copy":
-        return f"{quote(names[-1])} says nothing about the target. It {credit(-1)}."
-    original = [np.array_equal(x, data.X[:, -1], equal_nan=True) for x in data.X.T].index(True)
-    opening = f"{quote(names[original])} {credit(original)}."
-    if not figures["n_splits"][-1]:
-        return f"{opening} No split uses its copy, so the copy takes none of that."
-    return (
-        f"{opening} Its copy {credit(-1)}. Each can stand in for the other, so remove the copy to "
-        "see what the feature is worth."
-    )
-
-
-def _effect(fall: float, data: Dataset) -> str:
-    size = f"{100 * abs(fall):.1f} points" if data.classes else f"{abs(fall):.3f} of R²"
-    return f"{'gains' if round(fall, 3) < 0 else 'costs'} {size}"
+    if added[-1] == "copy":
+        original = [np.array_equal(x, data.X[:, -1], equal_nan=True) for x in data.X.T].index(True)
+        name = quote(names[original])
+        if not figures["n_splits"][-1]:
+            return f"No split uses the copy of {name}, so the copy gets no credit."
+        if not figures["n_splits"][original]:
+            return f"The splits use only the copy, so {name} gets no credit."
+        return f"{name} now shares its credit with its copy. Each can stand in for the other."
+    opening = f"{quote(names[-1])} says nothing about the target"
+    if not shares[-1]:
+        return f"{opening}, and no split gains from it."
+    if falls is None:
+        return f"{opening}, yet impurity gives it credit."
+    shuffling = "lowers the score too" if falls[-1] >= CLEAR_FALL else "costs little or nothing"
+    return f"{opening}, yet impurity gives it credit. Shuffling it {shuffling}."

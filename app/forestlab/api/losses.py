@@ -47,7 +47,9 @@ class LossCurves(TypedDict):
 class EarlyStopping(TypedDict):
     """A second model, trained without some of the training rows and scored on those."""
 
-    best_round: Annotated[int, about("The first round with the lowest validation loss.", 2)]
+    best_round: Annotated[
+        int, about("Where the model's own loss is first lowest, whatever `loss` is shown.", 2)
+    ]
     n_rows: Annotated[int, about("The training rows that were set aside.", 40)]
     validation: Annotated[NumbersOrNulls, about("The loss on them, by round.", [101.9, 99.3])]
 
@@ -81,7 +83,7 @@ async def get_losses(request: Request, query: Annotated[LossesQuery, Query()]) -
             notes=describe_unknowns(asked.model()),
         )
 
-    n_rows = asked.n_all_rows + int(VALIDATION_SHARE * asked.data.n_rows)
+    n_rows = asked.n_all_rows + int(2 * VALIDATION_SHARE * asked.data.n_rows)
     work = scoring_cost(asked, n_rows) + Cost(bytes=2 * asked.source.nbytes)
     work += _validation_request(asked).training_cost()
     if forest:
@@ -115,6 +117,9 @@ def _stop_early(asked: ModelRequest, loss: Loss) -> EarlyStopping | None:
         return None
     source = replace(_validation_request(asked).source, train=data.take(~held))
     model = replace(asked, source=source).model()
-    losses = loss_by_round(model, data.take(held), loss)[: asked.model().n_rounds]
-    best_round = int(losses.argmin()) + 1
-    return EarlyStopping(best_round=best_round, n_rows=int(held.sum()), validation=losses)
+    rows, n_rounds = data.take(held), asked.model().n_rounds
+    return EarlyStopping(
+        best_round=int(loss_by_round(model, rows)[:n_rounds].argmin()) + 1,
+        n_rows=rows.n_rows,
+        validation=loss_by_round(model, rows, loss)[:n_rounds],
+    )

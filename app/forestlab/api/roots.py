@@ -76,7 +76,10 @@ async def get_roots(request: Request, query: Annotated[SettingsQuery, Query()]) 
 
 def _leader(names: list[str], n_candidates: int, shares: Floats) -> str:
     top = int(shares.argmax())
-    leader = f"{quote(names[top])} takes {100 * shares[top]:.3g}% of the roots"
+    how_often = "in every tree" if shares[top] == 1 else "most often"
+    leader = f"{quote(names[top])} is asked first {how_often}"
+    if (shares == shares[top]).sum() > 1:
+        leader = "no one feature is asked first most often"
     return (
         f"With {count(n_candidates, 'candidate')}, {leader if shares[top] else 'no tree splits'}."
     )

@@ -194,23 +194,26 @@ def _forests_caption(forests: list[TreeVariance]) -> str:
         return "Trees that never vary have no correlation."
     lowest = min(forests, key=lambda forest: forest.floor)
     return (
-        f"From 1 candidate to {last.max_features}, ρ goes from {first.rho:.3f} to {last.rho:.3f} "
-        f"and σ² from {first.sigma2:.3g} to {last.sigma2:.3g}. "
+        f"From 1 candidate to {last.max_features}, ρ {_trend(first.rho, last.rho)} "
+        f"and σ² {_trend(first.sigma2, last.sigma2)}. "
         f"The floor ρσ² is lowest with {lowest.max_features}."
     )
 
 
+def _trend(first: float, last: float) -> str:
+    if first == last:
+        return "stays the same"
+    return "rises" if last > first else "falls"
+
+
 def _maps_caption(models: list[ModelErrors], n_sets: int, has_classes: bool) -> str:
-    outputs, truth = ("class fractions", "chances") if has_classes else ("predictions", "value")
-    sentences = [
-        f"Trained again on each of {n_sets} fresh sets.",
-        f"Variance is how far the {outputs} swing from set to set.",
-        f"Bias is how far their mean is from the true {truth}."
-        if models[0]["squared_bias"]
-        else "Bias is unknown here, since the truth needs a usable value of every held feature.",
-    ]
+    sentences = [f"The model was trained again on each of {n_sets} new training sets."]
+    if has_classes:
+        sentences.append("Its class fractions are compared with each class’s true chance.")
+    if not models[0]["squared_bias"]:
+        sentences.append("Bias is unknown here, because the query has a missing value.")
     if len(models) > 1:
-        sentences.append("Each pair shares a scale.")
+        sentences.append("Each pair of maps has one colour scale.")
     if models[0]["variance"]["map"]["is_slice"]:
         sentences.append("The maps are slices, with the other features held at the query.")
-    return " ".join([*sentences, "Means are over fresh rows, not over the map."])
+    return " ".join([*sentences, "The means are taken over new rows, not over the map."])

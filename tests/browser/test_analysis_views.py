@@ -9,7 +9,7 @@ def test_robot_shows_votes_and_claims_no_accuracy(lab, page):
     shown = page.locator(".view-accuracy").inner_text()
     assert "none: every tree drew it" in shown
     assert "%" not in shown
-    expect(lab.click("Measure on XOR").page.locator(".headline")).to_contain_text("%")
+    expect(lab.click("Measure on XOR").page.locator(".finding")).to_contain_text("%")
 
 
 def test_the_decision_threshold_moves_the_counts_with_no_request(lab, page, api):
@@ -31,7 +31,6 @@ def test_the_best_value_of_a_sweep_can_be_adopted(lab, api):
     ("query", "reason"),
     [
         ("view=sample&method=adaboost", "draws no bootstrap"),
-        ("view=accuracy&dataset=sine&check=decisions", "no classes to confuse"),
         ("view=accuracy&dataset=xor&check=leak", "cannot look for a leak"),
     ],
 )

@@ -1,3 +1,6 @@
+import re
+from decimal import Decimal
+
 import pytest
 from playwright.sync_api import expect
 
@@ -9,30 +12,30 @@ def rounds_view(lab):
 
 
 def test_the_round_and_the_picked_tree_move_together(lab):
-    lab.open("view=rounds&dataset=blobs&method=gradient_boosting&tree=8")
+    lab.open("view=rounds&dataset=blobs&method=gradient_boosting&tree=8&chart=query")
     expect(lab.page.get_by_label("Round", exact=True)).to_have_value("3")
     expect(lab.page.get_by_label("Tree for class")).to_have_value("1")
     assert lab.set("Round", 10).link()["tree"] == ["29"]
     assert lab.set("Tree for class", 2).link()["tree"] == ["30"]
-    expect(rounds_view(lab)).to_contain_text("Tree 30, fitted to them")
+    expect(rounds_view(lab)).to_contain_text("Tree 30 learns them")
     expect(rounds_view(lab)).to_contain_text("The raw score of C starts at")
 
 
 def test_scrubbing_fetches_only_the_round(lab):
     lab.open(MOONS).page.get_by_label("Round slider", exact=True).press("ArrowRight")
-    expect(rounds_view(lab.settle())).to_contain_text("The sum: after round 2")
-    assert [len(lab.asked(route)) for route in ("rounds", "waterfall", "rounds/2")] == [1, 1, 1]
+    expect(rounds_view(lab.settle())).to_contain_text("Tree 2 learns them")
+    assert [len(lab.asked(route)) for route in ("rounds", "waterfall", "rounds/2")] == [1, 0, 1]
 
 
 def test_play_runs_to_the_last_round(lab):
     rounds_view(lab.open("view=rounds&method=adaboost&n_trees=3")).get_by_text("Play").click()
-    expect(rounds_view(lab)).to_contain_text("The sum: after round 3")
+    expect(rounds_view(lab)).to_contain_text("After round 3")
     expect(rounds_view(lab).get_by_text("Play")).to_be_visible()
     assert lab.link()["tree"] == ["3"]
 
 
 def test_the_failure_is_one_click_away_with_the_forest_beside_it(lab, api):
-    lab.open("view=rounds&seed=5").click("See boosting overfit")
+    lab.open(f"{MOONS}&seed=5").click("See boosting overfit")
     assert lab.link() == {
         "view": ["rounds"],
         "dataset": ["outliers"],
@@ -40,13 +43,15 @@ def test_the_failure_is_one_click_away_with_the_forest_beside_it(lab, api):
     }
     reply = api.get("rounds?dataset=outliers&forest=true").json()
     expect(rounds_view(lab)).to_contain_text(f"{reply['test'][-1]:.3g} on test rows")
-    expect(rounds_view(lab)).to_contain_text(f"{reply['forest']['test'][-1]:.3g} on test rows")
+    expect(rounds_view(lab)).to_contain_text(f"the forest {reply['forest']['test'][-1]:.3g}")
     best = reply["early_stopping"]["best_round"]
-    assert lab.click(f"Go to round {best}, the early stop").link()["tree"] == [str(best)]
+    assert lab.click(f"Go to round {best}").link()["tree"] == [str(best)]
 
 
 def test_a_click_on_a_chart_goes_to_that_round(lab):
-    chart = lab.open(MOONS).page.get_by_role("img", name="The query, round by round")
+    chart = lab.open(f"{MOONS}&chart=query").page.get_by_role(
+        "img", name="The query, round by round"
+    )
     chart.click()
     expect(lab.page.get_by_label("Round", exact=True)).not_to_have_value("1")
     assert 35 < int(lab.link()["tree"][0]) < 55
@@ -64,24 +69,28 @@ def test_a_forest_has_no_rounds_and_is_offered_boosting(lab):
 
 def test_compare_shows_the_servers_scores_and_a_drag_fetches_only_predictions(lab, api):
     view = lab.open("view=compare&dataset=xor").page.locator(".view-compare")
-    rows = view.get_by_role("group", name="Scores by method").locator("tbody tr")
     for at, model in enumerate(api.get("compare?dataset=xor").json()["models"]):
-        expect(rows.nth(at)).to_contain_text(f"{model['train']:.1%}{model['test']:.1%}")
+        expect(view.locator(".test-score").nth(at)).to_contain_text(f"{model['test']:.1%}")
+        expect(view.locator(".contender").nth(at)).to_contain_text(f"{model['train']:.1%}")
     before = len(lab.asked("compare"))
     lab.set("x1", -1)
     assert [asked["part"] for asked in lab.asked("compare")[before:]] == [["prediction"]]
-    expect(view.get_by_text("At the query").nth(2)).to_contain_text("A, ")
+    expect(view.locator(".contender").nth(2)).to_contain_text("At the queryA ")
 
 
-@pytest.mark.parametrize(
-    "link",
-    [
-        "view=rounds&dataset=penguins&method=gradient_boosting&beside=true&n_trees=10",
-        "view=rounds&dataset=four-rows&method=adaboost",
-        "view=compare&dataset=sine",
-    ],
-)
-def test_the_views_are_accessible_on_a_narrow_screen(lab, link):
-    lab.page.set_viewport_size({"width": 320, "height": 700})
-    expect(lab.open(link).page.locator(".four-maps .plot.js-plotly-plot").last).to_be_visible()
-    lab.check_access()
+def test_each_compared_model_opens_with_the_score_that_was_shown(lab, api):
+    link = "dataset=spiral&max_depth=2&n_trees=20"
+    lab.open()
+    for model in api.get(f"compare?{link}").json()["models"]:
+        lab.jump(f"view=compare&{link}").click(f"Use this model: {model['title']}")
+        settings = {name: values for name, values in lab.link().items() if name != "view"}
+        assert api.get("scores", params=settings).json()["test"] == pytest.approx(model["test"])
+
+
+def test_a_round_on_a_narrow_target_adds_up_as_shown(lab, api):
+    rows = "\n".join(f"{at * 7 % 40},{1.011 + at * 7 % 40 * 0.00015:.5f}" for at in range(40))
+    id = api.post("datasets", files={"file": ("t.csv", f"sugar,density\n{rows}")}).json()["id"]
+    lab.open(f"view=rounds&chart=query&dataset={id}&method=gradient_boosting&tree=3&point=39")
+    shown = rounds_view(lab).locator(".finding:visible").inner_text().replace("−", "-")
+    step, before, after = map(Decimal, re.findall(r"[-+]?\d\.[\de-]*\d", shown))
+    assert before + step == after != before

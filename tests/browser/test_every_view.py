@@ -7,17 +7,21 @@ import pytest
 
 from tests.servers import ROOT
 
-CHECKS = ("decisions", "tuning", "leak")
 TABS = re.findall(r'\bid: "(\w+)"', (ROOT / "static/js/views/index.js").read_text("utf-8"))
-VIEWS = [*(f"accuracy&check={check}" for check in CHECKS), *TABS]
+PAGES = [
+    *(f"accuracy&check={check}" for check in ("mistakes", "decisions", "tuning", "leak")),
+    *("variance&chart=measured&sets=3", "variance&chart=bias&sets=3"),
+    *("importance&chart=roots", "rounds&chart=query"),
+]
+VIEWS = [*PAGES, *TABS]
 FAULTS = r"""() => {
   const shown = (selector) =>
     [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility());
-  const isEmpty = (plot) => !plot.querySelector(plot.ariaHidden ? ".xtick" : ".trace, .hm");
+  const isEmpty = (picture) => !picture.querySelector(".trace, .hm, .map-drawing g > *");
   const slip = /\b(NaN|undefined|null|Infinity|false(?! alarms))\b|\[object/;
   return [
     ...shown(".problem").map((box) => box.innerText),
-    ...shown(".plot").filter(isEmpty).map((plot) => `empty: ${plot.closest("figure").innerText}`),
+    ...shown(".plot, .view .map").filter(isEmpty).map((one) => `empty: ${one.parentNode.innerText}`),
     ...document.body.innerText.split("\n").filter((line) => slip.test(line)),
     ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the screen"] : []),
   ];
@@ -31,7 +35,6 @@ def visit(lab, page):
 
     def each_view(link):
         lab.open(link)
-        assert page.get_by_role("tab").count() == len(TABS)
         for view in VIEWS:
             lab.jump(f"{link}&view={view}")
             assert page.evaluate(FAULTS) == [], view
@@ -64,12 +67,22 @@ def test_many_numbered_classes_and_many_features_fit_every_view(visit, api, page
     reply = api.post("datasets", files={"file": ("t.csv", "\n".join(lines))}, data=options)
     for view in visit(f"dataset={reply.json()['id']}&n_trees=3&max_depth=3"):
         if view in ("tree", "splits", "compare"):
-            assert "class " in page.get_by_role("tabpanel").inner_text(), view
-    assert page.locator(".maps .legend").first.inner_text() == "50 classes"
+            assert "kind = " in page.locator(".view:visible").inner_text(), view
+        if view == "importance":
+            assert len(set(page.locator(".view-importance .ytick").all_text_contents())) == 15
 
 
 def test_every_view_is_accessible(visit, lab):
     for view in visit("dataset=robot-runs&n_rows=100&n_trees=4&max_depth=3"):
-        if view == "rounds":
+        if view.startswith("rounds"):
             lab.click("Use gradient boosting")
         lab.check_access("[data-panel=views]")
+
+
+def test_every_view_is_whole_on_a_laptop_screen(lab, page):
+    lab.open()
+    for view in VIEWS:
+        method = "gradient_boosting" if view.startswith("rounds") else "forest"
+        lab.jump(f"dataset=moons&n_rows=100&n_trees=10&method={method}&view={view}")
+        box = page.locator(".view:visible").bounding_box()
+        assert box["y"] + box["height"] <= 768, view

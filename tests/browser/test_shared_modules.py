@@ -1,6 +1,8 @@
 """What views and other pages build on, driven directly."""
 
+import random
 import re
+from decimal import Decimal
 
 import pytest
 from playwright.sync_api import expect
@@ -90,6 +92,36 @@ def test_fifty_classes_have_distinct_colours(run):
         for earlier in colors[:at]
     ]
     assert min(gaps) >= 20
+
+
+def test_a_step_adds_up_as_shown_at_any_scale(run):
+    rng = random.Random(0)
+    starts = [rng.uniform(-1, 1) * 10 ** rng.randint(-9, 11) for _ in range(300)]
+    pairs = [
+        [start, start * (1 + rng.uniform(-2, 2) / 10 ** rng.randint(0, 7))] for start in starts
+    ]
+    shown = run(
+        f"""const {{ stepTexts }} = await load("ui/format.js");
+        return {pairs}.map(([from, to]) => Object.values(stepTexts(from, to)));"""
+    )
+    for texts, (start, end) in zip(shown, pairs, strict=True):
+        before, step, after = (Decimal(text.replace("−", "-").replace(",", "")) for text in texts)
+        assert before + step == after
+        assert float(step) == pytest.approx(end - start, rel=0.011)
+
+
+def test_close_values_and_names_that_begin_alike_can_be_told_apart(run):
+    names = [f"How satisfied are you with the {end}" for end in ("food", "bar staff", "bar stools")]
+    names += ["age", *(f"a long feature name {at}" for at in range(60))]
+    value, digits, short = run(
+        f"""const {{ numberIn, digitsToTell, shortNames }} = await load("ui/format.js");
+        return [numberIn(1.013421, [1.011, 1.017]), digitsToTell([1.011, 1.012, 0.1 + 0.2, 0.3]),
+          shortNames({names}, 15)];"""
+    )
+    assert (value, digits) == ("1.01342", 4)
+    assert len(set(short)) == len(names)
+    assert max(map(len, short)) <= 15
+    assert (short[0][-4:], short[3]) == ("food", "age")
 
 
 def test_numbers_keep_their_meaning(run):

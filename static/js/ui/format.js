@@ -24,7 +24,8 @@ const magnitude = (/** @type {number} */ value) => Math.floor(Math.log10(Math.ab
 export function digitsToTell(values, digits = 3) {
   const nLooks = (/** @type {number} */ kept) =>
     new Set(values.map((value) => number(value, kept))).size;
-  const nValues = nLooks(MOST_DIGITS);
+  // Sums that should be equal can differ in their last few digits.
+  const nValues = nLooks(MOST_DIGITS - 3);
   while (nLooks(digits) < nValues) digits += 1;
   return digits;
 }
@@ -54,7 +55,8 @@ export function stepTexts(from, to, digits = 3) {
 export function percent(share, decimals = 0) {
   if (share == null) return "–";
   const rounded = (places = decimals) => Number((share * 100).toFixed(places));
-  if (share <= 0 || share >= 1 || rounded() % 100) return `${rounded().toFixed(decimals)}%`;
+  if (share <= 0 || share >= 1 || rounded() % 100)
+    return `${rounded().toFixed(decimals)}%`.replace("-", "−");
   if (rounded(1) % 100) return `${rounded(1)}%`;
   return share < 0.5 ? "<0.1%" : ">99.9%";
 }

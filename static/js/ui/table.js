@@ -1,5 +1,8 @@
 import { button, fill, h, setAttributes, setText, show } from "./dom.js";
-import { clamp, count, number } from "./format.js";
+import { clamp, count, digitsToTell, number, shortNames } from "./format.js";
+
+const LONGEST_HEAD = 36;
+const isNumber = (/** @type {Child} */ cell) => typeof cell === "number";
 
 /**
  * Previous and next, around "1–20 of 300".
@@ -57,23 +60,22 @@ export function createTable(label, pageSize = 20) {
     const rows = Array.from({ length: Math.min(pageSize, length - start) }, (_, at) =>
       row(start + at),
     );
-    const align = columns.map(
-      (_, at) => rows.some((cells) => typeof cells[at] === "number") && "numeric",
+    const numbers = columns.map((_, at) => rows.map((cells) => cells[at]).filter(isNumber));
+    const align = numbers.map((column) => column.length > 0 && "numeric");
+    const digits = numbers.map((column) => digitsToTell(column, 6));
+    const heads = shortNames(columns, LONGEST_HEAD).map((short, at) =>
+      h(
+        "th",
+        { scope: "col", class: align[at], title: short !== columns[at] && columns[at] },
+        short,
+      ),
     );
     /** @param {Child} cell @param {number} at */
     const toCell = (cell, at) =>
-      h("td", { class: align[at] }, typeof cell === "number" ? number(cell, 6) : cell);
+      h("td", { class: align[at] }, isNumber(cell) ? number(cell, digits[at]) : cell);
     fill(
       table,
-      h(
-        "thead",
-        {},
-        h(
-          "tr",
-          {},
-          columns.map((name, at) => h("th", { scope: "col", class: align[at] }, name)),
-        ),
-      ),
+      h("thead", {}, h("tr", {}, heads)),
       h(
         "tbody",
         {},

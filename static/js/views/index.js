@@ -1,6 +1,9 @@
 // The tabs, in order. A view is a folder named by its id, with index.js and style.css, and one entry here.
 import { anything, oneOf, wholeNumber } from "../core/link-rules.js";
 
+/** The pages of a view, after its first. */
+const chart = oneOf("measured", "bias", "roots", "query");
+
 /** @type {ViewEntry[]} */
 export const VIEWS = [
   { id: "tree", tab: "trees", title: "Tree", load: () => import("./tree/index.js") },
@@ -25,7 +28,7 @@ export const VIEWS = [
     title: "Accuracy",
     load: () => import("./accuracy/index.js"),
     params: {
-      check: oneOf("scores", "decisions", "tuning", "leak"),
+      check: oneOf("scores", "mistakes", "decisions", "tuning", "leak"),
       positive: wholeNumber(0),
       threshold: anything,
       sweep: oneOf("max_depth", "min_samples_leaf", "max_features"),
@@ -36,21 +39,21 @@ export const VIEWS = [
     tab: "score",
     title: "Variance",
     load: () => import("./variance/index.js"),
-    params: { rho: anything, sets: wholeNumber(2) },
+    params: { chart, rho: anything, sets: wholeNumber(2) },
   },
   {
     id: "importance",
     tab: "features",
     title: "Importance",
     load: () => import("./importance/index.js"),
-    params: { scored_on: oneOf("test", "oob", "train"), repeats: wholeNumber(1, 100) },
+    params: { chart, scored_on: oneOf("test", "oob", "train"), repeats: wholeNumber(1, 100) },
   },
   {
     id: "rounds",
     tab: "score",
     title: "Rounds",
     load: () => import("./rounds/index.js"),
-    params: { beside: oneOf("true", "false") },
+    params: { chart, beside: oneOf("true", "false") },
   },
   { id: "compare", tab: "compare", title: "Compare", load: () => import("./compare/index.js") },
   { id: "data", tab: "data", title: "Data", load: () => import("./data/index.js") },

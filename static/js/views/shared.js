@@ -1,6 +1,6 @@
 // Parts that several views use.
-import { targetLabel } from "../core/wording.js";
-import { fill, h, show } from "../ui/dom.js";
+import { classOrder, targetLabel } from "../core/wording.js";
+import { fill, h, show, watcher } from "../ui/dom.js";
 import { sliderField } from "../ui/fields.js";
 import { clamp } from "../ui/format.js";
 import { createPager } from "../ui/table.js";
@@ -19,6 +19,34 @@ export function linkShare(lab, name, usual) {
   const typed = parseFloat(lab.link.get(name) ?? "");
   return Number.isNaN(typed) ? usual : clamp(typed, 0, 1);
 }
+
+/**
+ * A field whose choices depend on the data. It is made again only when they change.
+ * @param {typeof import("../ui/fields.js").selectField} create @param {string} label @param {(value: string) => void} onChange
+ */
+export function changingField(create, label, onChange) {
+  const [element, changed] = [h("div"), watcher()];
+  /** @type {ReturnType<typeof create>} */
+  let field;
+  return {
+    element,
+    set(/** @type {{value: string, label: string}[]} */ choices, /** @type {unknown} */ value) {
+      if (changed(JSON.stringify(choices))) {
+        field = create({ label, choices, onChange });
+        fill(element, field.element);
+      }
+      field.set(String(value));
+    },
+  };
+}
+
+/** @param {Dataset} dataset */
+export const classChoices = (dataset) =>
+  classOrder(dataset).map((at) => ({ value: String(at), label: String(dataset.classes?.[at]) }));
+
+/** The number of a round's tree. @param {Lab} lab @param {number} round @param {number} [column] its place in the round */
+export const treeOfRound = (lab, round, column = 0) =>
+  (round - 1) * (lab.snapshot?.trees_per_round ?? 1) + column + 1;
 
 /**
  * A box for the number of a tree, node or row. A number past the last picks the last.

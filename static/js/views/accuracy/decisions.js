@@ -1,15 +1,16 @@
 // What a threshold costs in misses and false alarms, and whether fractions match frequencies.
-import { fractionName } from "../../core/wording.js";
+import { classOrder, fractionName, hasBootstrap } from "../../core/wording.js";
 import { createChart, escapeLabel } from "../../ui/chart.js";
-import { fill, h, watcher } from "../../ui/dom.js";
+import { fill, h, show, watcher } from "../../ui/dom.js";
 import { selectField, sliderField } from "../../ui/fields.js";
-import { capitalized, clip, count, number, percent, plural, sentences } from "../../ui/format.js";
+import { capitalized, clip, count, numberIn, percent, plural, sentences } from "../../ui/format.js";
 import { createTable } from "../../ui/table.js";
+import { term } from "../../ui/term.js";
 import { classColor, theme } from "../../ui/theme.js";
-import { linkShare, marked } from "../shared.js";
+import { axis, fact, notes, tableOf } from "../charts.js";
+import { changingField, classChoices, linkShare, marked } from "../shared.js";
 
 /** @typedef {Reply<"confusion">} Confusion */
-/** @typedef {Reply<"reliability">} Reliability */
 
 /** The class to look for, if the link names one that exists. @param {Lab} lab @param {Snapshot} snapshot */
 function positiveClass(lab, { dataset }) {
@@ -17,56 +18,68 @@ function positiveClass(lab, { dataset }) {
   return { positive: positive < (dataset.classes?.length ?? 0) ? positive : null };
 }
 
-/** @param {Confusion | Reliability} reply @param {number} rows */
-const basis = ({ on, n_unscored: unscored, notes }, rows) =>
-  [
-    `From ${plural(rows, on === "test" ? "test row" : "out-of-bag row")}${unscored ? `, leaving out ${count(unscored)} that every tree drew` : ""}.`,
-    ...notes,
-  ].join(" ");
-
-/** @param {Snapshot} snapshot @param {number} positive @param {Confusion["by_threshold"][number]} outcome */
-function outcomeTable(
-  snapshot,
-  positive,
-  { hits, misses, false_alarms: alarms, correct_rejections: rest, precision, recall },
-) {
-  /** @param {number} amount @param {string} name @param {boolean} [wrong] */
-  const cell = (amount, name, wrong) =>
-    h("td", { class: wrong && "wrong" }, h("b", {}, count(amount)), name);
-  const other = snapshot.dataset.classes?.length === 2 ? marked(snapshot, 1 - positive) : "another";
-  const row = (/** @type {Child} */ name, /** @type {Child[]} */ ...cells) =>
-    h("tr", {}, h("th", { scope: "row" }, "Is ", name), cells);
+/** @param {Confusion} reply @param {Snapshot} snapshot @param {number} step the threshold, in hundredths */
+function outcomes(reply, snapshot, step) {
+  const { hits, misses, false_alarms, correct_rejections, precision, recall } =
+    reply.by_threshold[step];
+  const [positive, classes] = [reply.positive ?? 0, snapshot.dataset.classes ?? []];
+  const name = classes[positive];
+  const sides = [
+    marked(snapshot, positive),
+    classes.length === 2 ? marked(snapshot, 1 - positive) : "another",
+  ];
+  /** @param {number} amount @param {string} ours @param {string} textbook */
+  const cell = (amount, ours, textbook) =>
+    h(
+      "td",
+      { class: textbook.startsWith("False") && "wrong" },
+      h("b", {}, count(amount)),
+      term(ours, `${textbook}, in a textbook.`),
+    );
+  const rows = [
+    [cell(hits, "hits", "True positives"), cell(misses, "misses", "False negatives")],
+    [
+      cell(false_alarms, "false alarms", "False positives"),
+      cell(correct_rejections, "rightly passed", "True negatives"),
+    ],
+  ];
+  const says = sides.map((_, at) => h("th", { scope: "col" }, at ? "Says no" : "Says yes"));
+  const nRight = hits + correct_rejections;
   return [
     h(
       "table",
       { class: "outcomes" },
-      h(
-        "tr",
-        {},
-        h("td"),
-        ["Flagged", "Not flagged"].map((name) => h("th", { scope: "col" }, name)),
+      h("tr", {}, h("td"), says),
+      rows.map((cells, at) => h("tr", {}, h("th", { scope: "row" }, "Truth: ", sides[at]), cells)),
+    ),
+    fact(
+      "Precision",
+      percent(precision, 1),
+      `${count(hits)} of the ${count(hits + false_alarms)} yes answers are right.`,
+    ),
+    fact(
+      "Recall",
+      percent(recall, 1),
+      `${count(hits)} of the ${count(hits + misses)} rows of ${name} are found.`,
+    ),
+    classes.length === 2 &&
+      fact(
+        "Accuracy",
+        percent(nRight / reply.n_rows, 1),
+        `${count(nRight)} of all ${count(reply.n_rows)} answers are right.`,
       ),
-      row(marked(snapshot, positive), cell(hits, "hits"), cell(misses, "misses", true)),
-      row(other, cell(alarms, "false alarms", true), cell(rest, "rightly passed")),
-    ),
-    h(
-      "p",
-      {},
-      h("b", {}, `Precision ${percent(precision, 1)}`),
-      `: ${count(hits)} of the ${count(hits + alarms)} flagged are right.`,
-    ),
-    h(
-      "p",
-      {},
-      h("b", {}, `Recall ${percent(recall, 1)}`),
-      `: ${count(hits)} of the ${count(hits + misses)} were found.`,
-    ),
+    notes([
+      sentences([
+        `The model says yes when its ${fractionName(snapshot)} for ${name} is above ${step}%.`,
+        step === 50 && classes.length === 2 && "A tie goes to the class that it predicts.",
+      ]),
+    ]),
   ];
 }
 
 /** @param {Lab} lab */
-export function createConfusion(lab) {
-  /** @type {{confusion: Confusion, snapshot: Snapshot} | undefined} */
+function createConfusion(lab) {
+  /** @type {[Confusion, Snapshot] | undefined} */
   let shown;
   const slider = sliderField({
     label: "Decision threshold",
@@ -75,101 +88,78 @@ export function createConfusion(lab) {
     step: 0.01,
     onChange: (value, live) => lab.set({ threshold: Math.round(100 * Number(value)) / 100 }, live),
   });
-  const [chooser, counts, matrixBox] = [
-    h("div"),
-    h("div", { class: "bagged" }),
-    h("div", { class: "bagged" }),
-  ];
-  const matrix = createTable("Confusion matrix of all classes", 10);
+  const chooser = changingField(selectField, "Class to look for", (positive) =>
+    lab.set({ positive }),
+  );
+  const [counts, matrix] = [h("div", { class: "details" }), createTable("All classes", 10)];
+  const allClasses = h(
+    "details",
+    {},
+    h("summary", {}, "All classes, with no threshold"),
+    matrix.element,
+  );
   const element = h(
     "section",
-    {},
-    h("h3", {}, "Confusion matrix"),
-    chooser,
-    slider.element,
+    { class: "confusion" },
+    h("h3", {}, "Right and wrong answers (confusion matrix)"),
+    h("div", { class: "confusion-fields" }, slider.element, chooser.element),
     counts,
-    matrixBox,
+    allClasses,
   );
-  const [classesChanged, changed] = [watcher(), watcher()];
-  let select = selectField({ label: "", choices: [], onChange() {} });
+  const changed = watcher();
 
+  function update() {
+    const step = Math.round(100 * linkShare(lab, "threshold", 0.5));
+    slider.set(step / 100);
+    if (shown && changed(shown, step)) fill(counts, outcomes(...shown, step));
+  }
   lab.subscribe(
     element,
     (snapshot) => lab.ask("confusion", positiveClass(lab, snapshot)),
-    (confusion, snapshot) => {
-      shown = { confusion, snapshot };
-      const classes = snapshot.dataset.classes ?? [];
-      if (classesChanged(JSON.stringify(classes))) {
-        const choices = classes.map((label, at) => ({ label, value: String(at) }));
-        select = selectField({
-          label: "Class to look for",
-          choices,
-          onChange: (positive) => lab.set({ positive }),
-        });
-        fill(chooser, select.element);
-      }
-      select.set(String(confusion.positive));
+    (reply, snapshot) => {
+      const { dataset } = snapshot;
+      const order = classOrder(dataset);
+      shown = [reply, snapshot];
+      chooser.set(classChoices(dataset), reply.positive);
+      show(allClasses, order.length > 2);
       matrix.set({
-        columns: ["Is", ...classes.map((name) => `Said ${name}`)],
-        rows: confusion.matrix.map((row, at) => [marked(snapshot, at), ...row]),
+        columns: ["Truth", ...order.map((at) => `Says ${dataset.classes?.[at]}`)],
+        rows: order.map((truth) => [
+          marked(snapshot, truth),
+          ...order.map((said) => reply.matrix[truth][said]),
+        ]),
       });
-      fill(
-        matrixBox,
-        classes.length > 2 && [
-          h("p", { class: "note" }, "With no threshold, the leading class wins:"),
-          matrix.element,
-        ],
-      );
-      lab.refresh();
+      update();
     },
   );
-  lab.listen(() => {
-    const step = Math.round(100 * linkShare(lab, "threshold", 0.5));
-    slider.set(step / 100);
-    if (!shown || !changed(shown, step)) return;
-    const { confusion, snapshot } = shown;
-    const positive = confusion.positive ?? 0;
-    const rule = `A row is flagged when its ${fractionName(snapshot)} for ${snapshot.dataset.classes?.[positive]} is above ${step}%.`;
-    fill(
-      counts,
-      outcomeTable(snapshot, positive, confusion.by_threshold[step]),
-      h("p", { class: "note" }, `${rule} ${basis(confusion, confusion.n_rows)}`),
-    );
-  });
-  return element;
+  return { element, update };
 }
 
-/** @param {Reliability} reply @param {Snapshot} snapshot @returns {ChartSpec} */
-function reliabilitySpec(reply, snapshot) {
-  const { n_rows: sizes, predicted, observed, low, high } = reply;
-  const positive = reply.positive ?? 0;
-  const { accent, muted } = theme();
-  const { classes, target } = snapshot.dataset;
-  const color = classes ? classColor(positive) : accent;
-  const name = clip(String(classes?.[positive] ?? target), 20);
+/** @param {Reply<"reliability">} reply @param {Snapshot} snapshot @returns {ChartSpec} */
+function describeReliability(reply, snapshot) {
+  const { n_rows: sizes, predicted, observed, low, high, n_unscored: unscored } = reply;
+  const { classes, target, target_range: range } = snapshot.dataset;
+  const color = classes ? classColor(reply.positive ?? 0) : theme().accent;
+  const name = clip(classes?.[reply.positive ?? 0] ?? target, 24);
   const titles = classes
-    ? [`${capitalized(fractionName(snapshot))} for ${name}`, `Share that are ${name}`]
-    : ["Mean prediction", `Mean ${name}`];
-  const axis = (/** @type {number} */ at) => ({
-    title: { text: escapeLabel(titles[at]) },
-    ...(classes && { range: [-0.03, 1.03], tickformat: ".0%" }),
-  });
+    ? [`${capitalized(fractionName(snapshot))} for ${name}`, `Rows that truly are ${name}`]
+    : ["Mean prediction", `True mean of ${name}`];
+  const [xaxis, yaxis] = titles.map((title) =>
+    axis(escapeLabel(title), classes ? { range: [-0.03, 1.03], tickformat: ".0%" } : {}),
+  );
   const ends = classes ? [0, 1] : [predicted[0], predicted.at(-1)];
-  const reach = (/** @type {(number | null)[]} */ edge) =>
-    edge.map((value, at) => Math.abs((value ?? observed[at]) - observed[at]));
-  const text = classes ? percent : (/** @type {number} */ value) => number(value, 3);
+  const [arrayminus, array] = [low, high].map((edge) =>
+    edge.map((value, at) => Math.abs((value ?? observed[at]) - observed[at])),
+  );
+  const text = (/** @type {number} */ value) =>
+    classes ? percent(value) : numberIn(value, range, 3);
   const gaps = predicted.map((value, at) => sizes[at] * Math.abs(value - observed[at]));
   const worst = gaps.indexOf(Math.max(...gaps));
   const total = sizes.reduce((sum, size) => sum + size, 0);
+  const diagonal = { color: theme().muted, width: 1, dash: "dash" };
   return {
     traces: [
-      {
-        x: ends,
-        y: ends,
-        mode: "lines",
-        hoverinfo: "skip",
-        line: { color: muted, width: 1, dash: "dash" },
-      },
+      { x: ends, y: ends, mode: "lines", hoverinfo: "skip", line: diagonal },
       {
         x: predicted,
         y: observed,
@@ -178,40 +168,61 @@ function reliabilitySpec(reply, snapshot) {
         line: { color },
         hovertemplate: "%{customdata} rows: %{x}, %{y}<extra></extra>",
         marker: { size: sizes.map((size) => 5 + 16 * Math.sqrt(size / total)), opacity: 1 },
-        error_y: {
-          array: reach(high),
-          arrayminus: reach(low),
-          symmetric: false,
-          color,
-          thickness: 1,
-          width: 0,
-        },
+        error_y: { array, arrayminus, symmetric: false, color, thickness: 1, width: 0 },
       },
     ],
-    layout: { showlegend: false, xaxis: axis(0), yaxis: axis(1) },
+    layout: { showlegend: false, xaxis, yaxis },
     summary: sentences([
-      classes
-        ? `On the diagonal, ${fractionName(snapshot)} could be read as probability.`
-        : "On the diagonal, predictions are right on average.",
+      `On the dashed line, ${classes ? `the ${fractionName(snapshot)} can be read as a probability` : "predictions are right on average"}.`,
       total > 0 &&
-        `Where it is about ${text(predicted[worst])}, the observed ${classes ? "share" : "mean"} is ${text(observed[worst])}.`,
-      "Bars are 95% intervals.",
-      basis(reply, total),
+        `Where the model says about ${text(predicted[worst])}, the truth is ${text(observed[worst])}.`,
+      `Bars are 95% intervals, from ${plural(total, reply.on === "test" ? "test row" : "out-of-bag row")}.`,
+      unscored && `This leaves out ${plural(unscored, "row")} that every tree drew.`,
+      ...reply.notes,
     ]),
-    table: () => ({
-      columns: ["Rows", ...titles, "Low", "High"],
-      rows: sizes.map((size, at) => [size, predicted[at], observed[at], low[at], high[at]]),
-    }),
+    table: () =>
+      tableOf([
+        ["Rows", sizes],
+        [titles[0], predicted],
+        [titles[1], observed],
+        ["Low", low],
+        ["High", high],
+      ]),
   };
 }
 
-/** @param {Lab} lab */
-export function createReliability(lab) {
-  const chart = createChart("Reliability", 300);
-  lab.subscribe(
-    chart.element,
-    (snapshot) => lab.ask("reliability", positiveClass(lab, snapshot)),
-    (reply, snapshot) => chart.draw(() => reliabilitySpec(reply, snapshot)),
-  );
-  return chart.element;
-}
+/** @type {import("../pages.js").Page} */
+export const decisions = {
+  value: "decisions",
+  label: "Decisions",
+  intro: ({ dataset }) =>
+    dataset.classes
+      ? "Move the threshold: fewer misses cost more false alarms."
+      : "The target is a number, so there are no classes to confuse. Are the predictions right on average?",
+  unavailable: (snapshot) =>
+    snapshot.dataset.n_test_rows || hasBootstrap(snapshot)
+      ? null
+      : {
+          reason: "This needs test rows or out-of-bag rows, and there are neither.",
+          label: "See it on Rare class",
+          changes: { dataset: "rare-class", model: null, check: "decisions" },
+        },
+  mount(root, lab) {
+    const [confusion, chart] = [
+      createConfusion(lab),
+      createChart("Is it as sure as it should be? (calibration)"),
+    ];
+    root.append(h("div", { class: "scene halves" }, confusion.element, chart.element));
+    lab.subscribe(
+      root,
+      (snapshot) => lab.ask("reliability", positiveClass(lab, snapshot)),
+      (reply, snapshot) => chart.draw(() => describeReliability(reply, snapshot)),
+    );
+    return {
+      update({ dataset }) {
+        show(confusion.element, dataset.classes);
+        confusion.update();
+      },
+    };
+  },
+};

@@ -1,71 +1,77 @@
 // The dataset: what it is, where it comes from, and its rows.
+import { classOrder } from "../../core/wording.js";
 import { button, fill, h, setText, show, watcher } from "../../ui/dom.js";
 import { segmentedField } from "../../ui/fields.js";
-import { count, plural } from "../../ui/format.js";
+import { count, numberIn, plural, sentences } from "../../ui/format.js";
 import { createTable } from "../../ui/table.js";
-import { classGlyph } from "../../ui/theme.js";
+import { fact, notes } from "../charts.js";
+import { marked } from "../shared.js";
 
-export const intro = (/** @type {Snapshot} */ { dataset }) => dataset.description;
+const MOST_CLASSES_LISTED = 6;
 
-/** @param {Dataset} dataset */
-function about({ n_rows: rows, n_test_rows: testRows, features, classes, target, notes, credit }) {
-  const facts = {
-    "Training rows": count(rows),
-    "Test rows": testRows ? count(testRows) : "none",
-    Features: count(features.length),
-    Predicts: `${target}, ${classes ? `one of ${classes.length} classes` : "a number"}`,
-  };
+export const intro = () =>
+  "Each row is one example. The model learns to predict the target from the features.";
+
+/** @param {Snapshot} snapshot */
+function about(snapshot) {
+  const { dataset } = snapshot;
+  const { classes, target_range: range } = dataset;
+  const order = classOrder(dataset);
+  const values = classes
+    ? [
+        order
+          .slice(0, MOST_CLASSES_LISTED)
+          .map((at) => h("span", { class: "class" }, marked(snapshot, at))),
+        order.length > MOST_CLASSES_LISTED && `and ${order.length - MOST_CLASSES_LISTED} more`,
+      ]
+    : `A number, from ${range?.map((end) => numberIn(end, range)).join(" to ")}.`;
   return [
-    h(
-      "dl",
-      {},
-      Object.entries(facts).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+    h("p", {}, dataset.description),
+    fact("Target", dataset.target, values),
+    fact("Features", count(dataset.features.length), "The columns that a tree can ask about."),
+    fact("Training rows", count(dataset.n_rows), "The model learns from these."),
+    fact(
+      "Test rows",
+      dataset.n_test_rows ? count(dataset.n_test_rows) : "none",
+      "Kept aside, only to score the model.",
     ),
-    notes.length > 0 &&
-      h(
-        "ul",
-        { class: "notes" },
-        notes.map((note) => h("li", {}, note)),
-      ),
-    credit && h("p", { class: "note" }, credit),
+    notes([...dataset.notes, dataset.credit]),
   ];
 }
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const table = createTable("Rows of the dataset", 15);
-  const [facts, note] = [h("div"), h("p", { class: "note" })];
+  const [facts, hint] = [h("div", { class: "side" }), h("p", { class: "note" })];
   const [datasetChanged, rowsChanged] = [watcher(), watcher()];
-  let side = "training";
+  let side = "Training";
   const sides = segmentedField({
     label: "Rows to list",
-    choices: [
-      { value: "training", label: "Training" },
-      { value: "test", label: "Test" },
-    ],
+    choices: ["Training", "Test"].map((value) => ({ value, label: value })),
     onChange(value) {
       side = value;
       lab.refresh();
     },
   });
-  root.classList.add("columns");
-  fill(root, h("div", {}, h("div", { class: "bar" }, note, sides.element), table.element), facts);
+  const rows = h("div", {}, h("div", { class: "bar" }, sides.element, hint), table.element);
+  root.append(h("div", { class: "pages" }, h("div", { class: "scene" }, rows, facts)));
 
-  /** @param {Dataset} dataset @param {number | null} picked */
-  function list(dataset, picked) {
-    const testing = side === "test" && dataset.n_test_rows > 0;
-    const [rows, total] = testing
+  /** @param {Snapshot} snapshot @param {number | null} picked */
+  function list(snapshot, picked) {
+    const { dataset } = snapshot;
+    const { classes, features, has_groups: grouped } = dataset;
+    const isTest = side === "Test" && dataset.n_test_rows > 0;
+    const [listed, total] = isTest
       ? [dataset.test_rows, dataset.n_test_rows]
       : [dataset.rows, dataset.n_rows];
-    const { classes, features, has_groups: grouped } = dataset;
-    const thinned =
-      rows.length < total
-        ? `An even sample of ${count(rows.length)} of the ${plural(total, "row")} is listed. `
-        : "";
     const hadFocus = document.activeElement?.matches("[data-row]");
     setText(
-      note,
-      `${thinned}Pick a row to ${lab.isLocked("point") ? "mark it" : "make it the query"}.`,
+      hint,
+      sentences([
+        listed.length < total &&
+          `This is an even sample of ${count(listed.length)} of the ${plural(total, "row")}.`,
+        `Pick a row to ${lab.isLocked("point") ? "mark it" : "ask the model about it"}.`,
+      ]),
     );
     table.setLazy({
       columns: [
@@ -74,14 +80,14 @@ export function mount(root, lab) {
         ...(grouped ? ["Group"] : []),
         ...features.map(({ name }) => name),
       ],
-      length: rows.length,
-      marked: testing ? -1 : rows.findIndex(({ id }) => id === picked),
+      length: listed.length,
+      marked: isTest ? -1 : listed.findIndex(({ id }) => id === picked),
       row(at) {
-        const { id, values, target, group } = rows[at];
-        const pick = () => lab.set({ row: testing ? null : id, point: values });
+        const { id, values, target, group } = listed[at];
+        const pick = () => lab.set({ row: isTest ? null : id, point: values });
         return [
           button(id, pick, { class: "chip", "aria-label": `Row ${id}`, "data-row": true }),
-          classes ? [classGlyph(target), classes[target]] : target,
+          classes ? marked(snapshot, target) : target,
           ...(grouped ? [group] : []),
           ...values.map((value) => value ?? h("i", {}, "missing")),
         ];
@@ -91,9 +97,10 @@ export function mount(root, lab) {
   }
 
   return {
-    update({ dataset }) {
-      if (datasetChanged(dataset)) fill(facts, about(dataset));
-      if (rowsChanged(dataset, side, lab.integer("row"))) list(dataset, lab.integer("row"));
+    update(snapshot) {
+      const { dataset } = snapshot;
+      if (datasetChanged(dataset)) fill(facts, about(snapshot));
+      if (rowsChanged(dataset, side, lab.integer("row"))) list(snapshot, lab.integer("row"));
       show(sides.element, dataset.n_test_rows);
       sides.set(side);
     },

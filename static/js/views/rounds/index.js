@@ -2,110 +2,83 @@
 import { isBoosted } from "../../core/wording.js";
 import { button, fill, h, show, watcher } from "../../ui/dom.js";
 import { selectField, sliderField } from "../../ui/fields.js";
-import { clamp } from "../../ui/format.js";
 import { playButton } from "../../ui/player.js";
-import { createLosses, createWaterfall } from "./charts.js";
+import { pagedView } from "../pages.js";
+import { changingField, classChoices } from "../shared.js";
+import { losses } from "./losses.js";
 import { createRoundMaps } from "./maps.js";
+import { goToRound, placeOf } from "./place.js";
+import { waterfall } from "./waterfall.js";
 
-/**
- * Where the scrubber stands. `column` is the class of the picked tree, where a round has one for each.
- * @typedef {{round: number, rounds: number, column: number | null}} Place
- * @typedef {{place(): Place, go(round: number, live?: boolean): void}} Scrubber
- */
+const charts = pagedView("chart", [losses, waterfall]);
 
-/** @param {Snapshot} snapshot */
-export function intro(snapshot) {
-  if (!isBoosted(snapshot))
-    return "Only boosting has rounds. Other methods grow each tree without regard to the rest.";
-  if (snapshot.capabilities.has_row_weights)
-    return "Watch the rows that a tree gets wrong grow heavier, until a later tree has to get them right.";
-  return "Watch the residuals shrink: each tree is fitted to what the model so far gets wrong, and a share of it is added.";
+export const intro = (/** @type {Snapshot} */ { capabilities }) =>
+  capabilities.has_row_weights
+    ? "Rows that a tree gets wrong grow heavier, until a later tree has to get them right. Press Play."
+    : "Each new tree learns what the model so far gets wrong, and a part of it is added. Press Play.";
+
+/** @param {Snapshot} snapshot @returns {Unavailable | null} */
+export function unavailable(snapshot) {
+  if (isBoosted(snapshot)) return null;
+  const reason = "Only boosting has rounds. There, each new tree corrects the trees before it.";
+  const method = "gradient_boosting";
+  return snapshot.capabilities.can_retrain && snapshot.dataset.methods.includes(method)
+    ? { reason, label: "Use gradient boosting", changes: { method } }
+    : { reason, label: "See boosting on Sine", changes: { dataset: "sine", model: null, method } };
 }
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
-  /** @returns {Place} */
-  function place() {
-    const { n_trees: trees = 1, trees_per_round: perRound = 1 } = lab.snapshot ?? {};
-    const index = clamp(lab.integer("tree") ?? 1, 1, trees) - 1;
-    return {
-      round: Math.floor(index / perRound) + 1,
-      rounds: trees / perRound,
-      column: perRound > 1 ? index % perRound : null,
-    };
-  }
-  /** @param {number} round */
-  function go(round, live = false, column = place().column) {
-    lab.set({ tree: (round - 1) * (lab.snapshot?.trees_per_round ?? 1) + (column ?? 0) + 1 }, live);
-  }
-
-  const [body, fields] = [h("div"), h("div", { class: "round-fields" })];
-  const [waterfall, losses] = [createWaterfall, createLosses].map((create) =>
-    create(body, lab, { place, go }),
-  );
-  const maps = createRoundMaps(body, lab, place);
+  const maps = createRoundMaps(lab);
   const play = playButton({
-    current: () => place().round,
-    last: () => place().rounds,
-    onStep: go,
+    current: () => placeOf(lab).round,
+    last: () => placeOf(lab).rounds,
+    onStep: (round, live) => goToRound(lab, round, live),
     isWaiting: () => lab.isWaiting() || maps.subscription.isWaiting(),
   });
-
-  function showFailure() {
+  const classes = changingField(selectField, "Tree for class", (column) =>
+    goToRound(lab, placeOf(lab).round, false, Number(column)),
+  );
+  function showOverfitting() {
     const defaults = Object.fromEntries(
-      [...lab.settingNames, "beside"].map((name) => [name, null]),
+      [...lab.settingNames, "beside", "chart"].map((name) => [name, null]),
     );
     lab.set({ ...defaults, dataset: "outliers", method: "gradient_boosting", tree: null });
-    requestAnimationFrame(() => losses.element.scrollIntoView({ block: "nearest" }));
   }
-  const failure = () =>
-    lab.isFree("dataset") && lab.isFree("method") && button("See boosting overfit", showFailure);
-  const start = button("Use gradient boosting", () => lab.set({ method: "gradient_boosting" }), {
-    class: "primary",
-  });
-  const offer = h("div", { class: "round-bar" }, start, failure());
-  fill(
-    body,
-    h("div", { class: "round-bar" }, !lab.isHidden("play") && play, fields, failure()),
-    maps.element,
-    h("div", { class: "grid" }, waterfall.element, losses.element),
+  const overfit =
+    ["dataset", "method"].every(lab.isFree) &&
+    button("See boosting overfit", showOverfitting, { class: "extra" });
+  const [scrubber, below, lengthChanged] = [h("div", { class: "scrubber" }), h("div"), watcher()];
+  const bar = h(
+    "div",
+    { class: "round-bar" },
+    !lab.isHidden("play") && play,
+    scrubber,
+    classes.element,
   );
-  fill(root, offer, body);
-
-  const rebuilt = watcher();
+  root.append(h("div", { class: "pages" }, bar, maps.element, below));
+  const chart = charts.mount(below, lab);
+  if (overfit) below.querySelector(".page-picker")?.append(overfit);
   /** @type {ReturnType<typeof sliderField>} */
   let slider;
-  /** @type {ReturnType<typeof selectField>} */
-  let classes;
 
   return {
     update(snapshot) {
-      show(offer, !isBoosted(snapshot));
-      show(start, lab.isFree("method") && snapshot.dataset.methods.includes("gradient_boosting"));
-      show(body, isBoosted(snapshot));
-      if (body.hidden) return;
-      const { round, rounds, column } = place();
-      if (rebuilt(rounds, column !== null && snapshot.dataset)) {
+      const { round, rounds, column } = placeOf(lab);
+      if (lengthChanged(rounds)) {
         slider = sliderField({
           label: "Round",
           minimum: 1,
           maximum: rounds,
           whole: true,
-          onChange: (to, live) => go(to ?? 1, live),
+          onChange: (to, live) => goToRound(lab, to ?? 1, live),
         });
-        classes = selectField({
-          label: "Tree for class",
-          choices: (snapshot.dataset.classes ?? []).map((label, at) => ({
-            value: String(at),
-            label,
-          })),
-          onChange: (to) => go(place().round, false, Number(to)),
-        });
-        fill(fields, slider.element, column !== null && classes.element);
+        fill(scrubber, slider.element);
       }
       slider.set(round);
-      classes.set(String(column));
-      for (const part of [waterfall, losses]) part.update();
+      show(classes.element, column !== null);
+      if (column !== null) classes.set(classChoices(snapshot.dataset), column);
+      chart.update?.(snapshot);
     },
   };
 }

@@ -1,0 +1,95 @@
+// What the analysis views' charts have in common.
+import { createChart } from "../ui/chart.js";
+import { fill, h } from "../ui/dom.js";
+import { theme } from "../ui/theme.js";
+
+/** @typedef {ChartSpec & {finding: Child, details?: Child}} SceneSpec */
+
+/**
+ * A chart and, beside it, what it shows in one sentence, its controls and further details.
+ * @param {HTMLElement} root @param {string} title @param {...Child} controls
+ */
+export function createScene(root, title, ...controls) {
+  const chart = createChart(title);
+  const [finding, details] = [h("p", { class: "finding" }), h("div", { class: "details" })];
+  const side = h("div", { class: "side" }, finding, controls, details);
+  const element = h("div", { class: "scene" }, chart.element, side);
+  root.append(element);
+  return {
+    ...chart,
+    side,
+    element,
+    draw(/** @type {() => SceneSpec} */ describe) {
+      chart.draw(() => {
+        const spec = describe();
+        fill(finding, spec.finding);
+        fill(details, spec.details);
+        return spec;
+      });
+    },
+  };
+}
+
+/** A name, perhaps its figure, and what it means. @param {Child} name @param {Child} figure @param {Child} meaning */
+export const fact = (name, figure, meaning) =>
+  h(
+    "div",
+    { class: "fact" },
+    h("p", { class: "bar" }, h("b", {}, name), h("b", {}, figure)),
+    h("p", { class: "note" }, meaning),
+  );
+
+/** @param {unknown[]} texts those that apply */
+export const notes = (texts) =>
+  texts.filter(Boolean).map((text) => h("p", { class: "note" }, String(text)));
+
+/** @param {string} text @param {object} [more] */
+export const axis = (text, more) => ({ title: { text }, ...more });
+
+export const metricName = (/** @type {string} */ metric) => (metric === "r2" ? "R²" : "Accuracy");
+
+/** @param {string} metric */
+export const scoreAxis = (metric) =>
+  metric === "r2" ? axis("R² (1 is perfect)") : axis("Accuracy", { tickformat: ".1~%" });
+
+/** A line that looks the same in every chart. @param {"train" | "oob" | "test"} rows @param {string} name @param {unknown[]} x @param {unknown[]} y */
+export function scoreLine(rows, name, x, y) {
+  const { accent, ink, muted } = theme();
+  const line = {
+    train: { color: muted, dash: "dot" },
+    oob: { color: ink, width: 1.25 },
+    test: { color: accent, width: 3 },
+  }[rows];
+  return { name, x, y, line, mode: x.length > 12 ? "lines" : "lines+markers" };
+}
+
+/** Faint dots behind the lines. @param {string} name @param {unknown[]} x @param {unknown[]} y */
+export const cloud = (name, x, y) => ({
+  name,
+  x,
+  y,
+  mode: "markers",
+  marker: { color: theme().accent, opacity: 0.35, size: 5 },
+});
+
+/** A line from the bottom of a chart to its top. @param {number} x @param {object} [line] */
+export const uprightLine = (x, line) => ({
+  type: "line",
+  x0: x,
+  x1: x,
+  yref: "paper",
+  y0: 0,
+  y1: 1,
+  layer: "below",
+  line: { color: theme().ink, width: 1, ...line },
+});
+
+/** A table from its columns. Those that are absent are left out. @param {[string, Child[] | null | undefined][]} named @returns {TableData} */
+export function tableOf(named) {
+  const kept = named.flatMap(([name, cells]) => (cells ? { name, cells } : []));
+  const length = Math.max(...kept.map(({ cells }) => cells.length));
+  return {
+    columns: kept.map(({ name }) => name),
+    rows: Array.from({ length }, (_, at) => kept.map(({ cells }) => cells[at] ?? "–")),
+  };
+}

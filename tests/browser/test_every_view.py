@@ -21,7 +21,7 @@ FAULTS = r"""() => {
   const slip = /\b(NaN|undefined|null|Infinity|false(?! alarms))\b|\[object/;
   return [
     ...shown(".problem").map((box) => box.innerText),
-    ...shown(".plot, .view .map").filter(isEmpty).map((one) => `empty: ${one.parentNode.innerText}`),
+    ...shown(".plot, .view .map").filter(isEmpty).map((one) => `empty ${one.parentNode.innerText}`),
     ...document.body.innerText.split("\n").filter((line) => slip.test(line)),
     ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the screen"] : []),
   ];

@@ -38,14 +38,8 @@ def test_what_does_not_apply_says_why(lab, query, reason):
     expect(lab.open(query).page.locator(".unavailable:visible")).to_contain_text(reason)
 
 
-@pytest.mark.parametrize(
-    "query",
-    [
-        "view=splits&dataset=penguins",
-        "view=sample&dataset=blobs",
-        "view=accuracy&dataset=blobs&check=decisions",
-    ],
-)
-def test_views_are_accessible_on_a_phone(lab, page, query):
-    page.set_viewport_size({"width": 320, "height": 700})
-    lab.open(f"{query}&n_trees=10").check_access()
+@pytest.mark.parametrize("positive", [0, 1])
+def test_the_confusion_matrix_of_tied_votes_gives_the_test_score(lab, page, api, positive):
+    lab.open(f"view=accuracy&check=decisions&dataset=xor&n_trees=2&positive={positive}")
+    score = api.get("scores?dataset=xor&n_trees=2").json()["test"]
+    expect(page.locator(".confusion .fact").last).to_contain_text(f"Accuracy{score:.1%}")

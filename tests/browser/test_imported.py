@@ -40,4 +40,4 @@ def test_a_model_from_a_file_shows_in_every_view_with_training_locked(lab, page,
         assert "does not record which rows" in words["rounds"]
         assert "not trained again to find an early stop" in words["rounds"]
     else:
-        assert "See boosting on Sine" in words["rounds"]
+        assert "See it on Noisy sine" in words["rounds"]

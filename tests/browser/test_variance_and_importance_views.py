@@ -14,7 +14,7 @@ def test_the_formula_works_without_a_generator_and_the_rest_says_why(lab, page):
     expect(lab.click("Measured").page.get_by_text("Only a generated dataset")).to_be_visible()
     assert lab.link()["rho"] == ["0.5"]
     assert lab.asked("variance") == lab.asked("variance/maps") == []
-    lab.click("Measure on Signal and noise")
+    lab.click("See it on Signal and noise")
     expect(page.get_by_text("From 1 candidate to 8")).to_be_visible()
 
 

@@ -30,6 +30,25 @@ export function createScene(root, title, ...controls) {
   };
 }
 
+/**
+ * Mounts a page that is one scene, drawn from one request.
+ * @template T
+ * @param {string} title
+ * @param {(lab: Lab) => Wanted<T>} want
+ * @param {(reply: T, snapshot: Snapshot, area: HTMLElement) => SceneSpec} describe
+ * @param {(lab: Lab, point: {x: number, y: number}) => unknown} [onClick]
+ */
+export const sceneFrom =
+  (title, want, describe, onClick) => (/** @type {HTMLElement} */ root, /** @type {Lab} */ lab) => {
+    const scene = createScene(root, title);
+    scene.on("plotly_click", ({ points }) => onClick?.(lab, points[0]));
+    lab.subscribe(
+      root,
+      () => want(lab),
+      (reply, snapshot) => scene.draw(() => describe(reply, snapshot, scene.area)),
+    );
+  };
+
 /** A name, perhaps its figure, and what it means. @param {Child} name @param {Child} figure @param {Child} meaning */
 export const fact = (name, figure, meaning) =>
   h(

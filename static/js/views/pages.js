@@ -12,6 +12,12 @@ import { unavailableBox } from "../ui/problem.js";
  * @property {(root: HTMLElement, lab: Lab) => Panel | void} mount
  */
 
+/** A button that opens an example. @param {string} title @param {string} dataset @param {Params} [more] */
+export const seeItOn = (title, dataset, more) => ({
+  label: `See it on ${title}`,
+  changes: { dataset, model: null, ...more },
+});
+
 /** A place for the reason why something is absent. @param {Lab} lab */
 export function createNotice(lab) {
   const [element, changed] = [h("div"), watcher()];

@@ -8,6 +8,7 @@ import { createTable } from "../../ui/table.js";
 import { term } from "../../ui/term.js";
 import { classColor, theme } from "../../ui/theme.js";
 import { axis, fact, notes, tableOf } from "../charts.js";
+import { seeItOn } from "../pages.js";
 import { changingField, classChoices, linkShare, marked } from "../shared.js";
 
 /** @typedef {Reply<"confusion">} Confusion */
@@ -204,8 +205,7 @@ export const decisions = {
       ? null
       : {
           reason: "This needs test rows or out-of-bag rows, and there are neither.",
-          label: "See it on Rare class",
-          changes: { dataset: "rare-class", model: null, check: "decisions" },
+          ...seeItOn("Rare class", "rare-class", { check: "decisions" }),
         },
   mount(root, lab) {
     const [confusion, chart] = [

@@ -3,7 +3,8 @@ import { modelName } from "../../core/wording.js";
 import { h } from "../../ui/dom.js";
 import { count, plural } from "../../ui/format.js";
 import { signedColor, theme, tint } from "../../ui/theme.js";
-import { axis, createScene, notes } from "../charts.js";
+import { axis, notes, sceneFrom } from "../charts.js";
+import { seeItOn } from "../pages.js";
 import { treeOfRound } from "../shared.js";
 
 /** @param {Reply<"mistakes">} reply @param {Snapshot} snapshot @returns {import("../charts.js").SceneSpec} */
@@ -83,21 +84,11 @@ export const mistakes = {
   unavailable: ({ dataset }) =>
     dataset.n_test_rows
       ? null
-      : {
-          reason: "This needs test rows, and this dataset has none.",
-          label: "See it on XOR",
-          changes: { dataset: "xor", model: null, check: "mistakes" },
-        },
-  mount(root, lab) {
-    const scene = createScene(root, "Mistakes, row by row");
-    scene.on(
-      "plotly_click",
-      ({ points: [{ y }] }) => y > 0 && lab.set({ tree: treeOfRound(lab, y) }),
-    );
-    lab.subscribe(
-      root,
-      () => lab.ask("mistakes"),
-      (reply, snapshot) => scene.draw(() => describe(reply, snapshot)),
-    );
-  },
+      : { reason: "This needs test rows.", ...seeItOn("XOR", "xor", { check: "mistakes" }) },
+  mount: sceneFrom(
+    "Mistakes, row by row",
+    (lab) => lab.ask("mistakes"),
+    describe,
+    (lab, { y }) => y > 0 && lab.set({ tree: treeOfRound(lab, y) }),
+  ),
 };

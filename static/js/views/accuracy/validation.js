@@ -3,7 +3,18 @@ import { button, h, setText, show } from "../../ui/dom.js";
 import { segmentedField, switchField } from "../../ui/fields.js";
 import { count, scoreText } from "../../ui/format.js";
 import { theme, tint } from "../../ui/theme.js";
-import { axis, cloud, createScene, fact, notes, scoreAxis, scoreLine, tableOf } from "../charts.js";
+import {
+  axis,
+  cloud,
+  createScene,
+  fact,
+  notes,
+  sceneFrom,
+  scoreAxis,
+  scoreLine,
+  tableOf,
+} from "../charts.js";
+import { seeItOn } from "../pages.js";
 
 /** @typedef {import("../charts.js").SceneSpec} SceneSpec */
 
@@ -78,11 +89,7 @@ export const tuning = {
   label: "Tuning",
   intro: () =>
     "Which value of a setting is best? Try each one, and score it on rows that were held out.",
-  unavailable: (snapshot) =>
-    whenImported(snapshot, {
-      label: "See it on XOR",
-      changes: { dataset: "xor", model: null, check: "tuning" },
-    }),
+  unavailable: (snapshot) => whenImported(snapshot, seeItOn("XOR", "xor", { check: "tuning" })),
   mount(root, lab) {
     let usesEveryRow = false;
     /** @type {Params} */
@@ -175,20 +182,10 @@ export const leak = {
   label: "Leak",
   intro: () => "When rows come in groups, a score can be too optimistic even on held-out rows.",
   unavailable(snapshot) {
-    const way = {
-      label: "See it on Robot runs",
-      changes: { dataset: "robot-runs", model: null, check: "leak" },
-    };
+    const way = seeItOn("Robot runs", "robot-runs", { check: "leak" });
     const reason =
       "No column says which rows belong together, so this check cannot look for a leak. You can choose a group column when you upload.";
     return snapshot.dataset.has_groups ? whenImported(snapshot, way) : { reason, ...way };
   },
-  mount(root, lab) {
-    const scene = createScene(root, "Four estimates of one score");
-    lab.subscribe(
-      root,
-      () => lab.ask("leak"),
-      (reply) => scene.draw(() => describeLeak(reply)),
-    );
-  },
+  mount: sceneFrom("Four estimates of one score", (lab) => lab.ask("leak"), describeLeak),
 };

@@ -2,11 +2,11 @@
 import { escapeLabel } from "../../ui/chart.js";
 import { percent, plural } from "../../ui/format.js";
 import { theme, tint } from "../../ui/theme.js";
-import { axis, createScene, fact, notes, uprightLine } from "../charts.js";
+import { axis, fact, notes, sceneFrom, uprightLine } from "../charts.js";
 import { FEATURES_A_PAGE, featureRows, ranked } from "./features.js";
 
-/** @param {Reply<"importance/roots">} reply @param {HTMLElement} area @returns {import("../charts.js").SceneSpec} */
-function describe({ settings, features, max_features: counts, shares, caption }, area) {
+/** @param {Reply<"importance/roots">} reply @param {Snapshot} _ @param {HTMLElement} area @returns {import("../charts.js").SceneSpec} */
+function describe({ settings, features, max_features: counts, shares, caption }, _, area) {
   const { accent, ink } = theme();
   const byFeature = features.map((_, at) => shares.map((row) => row[at]));
   const order = ranked(byFeature.map((row) => row.reduce((sum, share) => sum + share)));
@@ -69,12 +69,5 @@ export const roots = {
   label: "First questions",
   intro: () =>
     "With many candidates, a strong feature starts almost every tree. With few, the others get a turn.",
-  mount(root, lab) {
-    const scene = createScene(root, "Which feature is asked first");
-    lab.subscribe(
-      root,
-      () => lab.ask("importance/roots"),
-      (reply) => scene.draw(() => describe(reply, scene.area)),
-    );
-  },
+  mount: sceneFrom("Which feature is asked first", (lab) => lab.ask("importance/roots"), describe),
 };

@@ -3,7 +3,7 @@ import { isBoosted } from "../../core/wording.js";
 import { button, fill, h, show, watcher } from "../../ui/dom.js";
 import { selectField, sliderField } from "../../ui/fields.js";
 import { playButton } from "../../ui/player.js";
-import { pagedView } from "../pages.js";
+import { pagedView, seeItOn } from "../pages.js";
 import { changingField, classChoices } from "../shared.js";
 import { losses } from "./losses.js";
 import { createRoundMaps } from "./maps.js";
@@ -24,7 +24,7 @@ export function unavailable(snapshot) {
   const method = "gradient_boosting";
   return snapshot.capabilities.can_retrain && snapshot.dataset.methods.includes(method)
     ? { reason, label: "Use gradient boosting", changes: { method } }
-    : { reason, label: "See boosting on Sine", changes: { dataset: "sine", model: null, method } };
+    : { reason, ...seeItOn("Noisy sine", "sine", { method }) };
 }
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */

@@ -5,6 +5,7 @@ import { button, h, watcher } from "../../ui/dom.js";
 import { number, plural, snap } from "../../ui/format.js";
 import { classColor, theme } from "../../ui/theme.js";
 import { axis, tableOf } from "../charts.js";
+import { seeItOn } from "../pages.js";
 import { TREES_AXIS, formulaCurve } from "./formula.js";
 
 /** @typedef {Reply<"variance">} Variance */
@@ -16,8 +17,7 @@ export function whyNoFreshSets({ settings }, chart) {
     return {
       reason:
         "Variance is measured by training again on new rows. Only a generated dataset can make new rows.",
-      label: "Measure on Signal and noise",
-      changes: { dataset: "signal-noise", model: null, chart },
+      ...seeItOn("Signal and noise", "signal-noise", { chart }),
     };
   const reason = "New training sets would not have the points that you drew.";
   return settings.edits

@@ -15,7 +15,7 @@ from fastapi.testclient import TestClient
 from forestlab.server.app import create_app
 from forestlab.server.config import Config
 
-ONLY_FOR_THE_PAGE = ("show", "controls", "hide", "row", "check")
+ONLY_FOR_THE_PAGE = ("show", "controls", "hide", "row", "check", "why")
 
 
 class Lesson:
@@ -235,3 +235,16 @@ def test_costs_follow_the_trees_and_larger_leaves_are_cheaper(lesson):
     splits = [node for nodes in first_trees for node in nodes if node["left"] is not None]
     per_tree = sum(node["rows"] * len(node["candidates"]) for node in splits) / len(first_trees)
     assert examined[0] / trees[0] == pytest.approx(per_tree, rel=0.2)
+
+
+def test_the_weights_give_the_soft_vote_and_either_threshold_changes_the_decision(lesson):
+    near, found = lesson.ask("why", "neighbours"), lesson.ask("why", "counterfactuals")
+    soft = lesson.ask("why", "predict", voting="soft")["vote_fractions"]
+    strength, height = (change["moves"][0]["threshold"] for change in found["changes"])
+    heaviest = near["rows"][0]
+    numbers = [*near["point"], heaviest["id"], heaviest["weight"], soft[0], strength, height]
+    lesson.check("why", numbers)
+    points = np.array(
+        [[5, 5], [strength, 5], [5, height], [strength + 0.01, 5], [5, height + 0.01]]
+    )
+    assert lesson.vote("why", points)["predictions"].tolist() == [0, 0, 0, 1, 1]

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from forest_core.analysis import crowd
+from forest_core.analysis.counterfactuals import counterfactuals
 from forest_core.analysis.fresh import draw_fresh_sets
 from forest_core.analysis.importance import impurity_importance
+from forest_core.analysis.neighbours import neighbours
 from forest_core.analysis.out_of_bag import bags, expected_left_out
 from forest_core.analysis.permutation import permutation_importance
 from forest_core.analysis.rounds import loss_by_round
@@ -54,6 +56,7 @@ def measure_facts() -> dict[str, Facts]:
         "out-of-bag": _out_of_bag(),
         "validation": _validation(),
         "importance": _importance(),
+        "why": _why(),
         "boosting": _boosting(),
         "cost": {"forests": [_cost(changes) for changes in COST_CHANGES]},
     }
@@ -207,6 +210,19 @@ def _importance() -> Facts:
         "noise_fall": abs(falls[is_noise]).max(),
         "strongest": names[falls.argmax()],
         "strongest_fall": falls.max(),
+    }
+
+
+def _why() -> Facts:
+    model, source = WIDGETS["why"].train()
+    weights, shares, _ = neighbours(model, source.point)
+    moves = [change.moves[0] for change in counterfactuals(model, source.point).changes]
+    return {
+        "point": source.point,
+        "heaviest": weights.argmax() + 1,
+        "weight": weights.max(),
+        "absent_weight": shares[0],
+        "thresholds": {move.feature: move.threshold for move in moves},
     }
 
 

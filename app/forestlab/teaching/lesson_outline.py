@@ -137,6 +137,13 @@ WIDGETS = {
         show="importance",
         heights=(791, 1192, 1192, 1372),
     ),
+    "why": Widget(
+        title="The reasons for one prediction",
+        settings=_ROBOT,
+        show="why",
+        heights=(660, 660, 1000, 1050),
+        picks={"why": "rows"},
+    ),
     "boosting": Widget(
         title="Boosting, round by round",
         settings={"dataset": "sine", "method": "gradient_boosting", "n_trees": 300},
@@ -165,6 +172,7 @@ CHAPTERS = (
     Chapter("out-of-bag", "Out-of-bag rows", "bags", ("out-of-bag",)),
     Chapter("validation", "Honest validation", "leak"),
     Chapter("importance", "Which features matter", "importance"),
+    Chapter("why", "Why this prediction?", "why"),
     Chapter("boosting", "Boosting", "boosting", ("residual",)),
     Chapter("cost", "What a forest costs", "cost"),
 )

@@ -17,7 +17,7 @@ def test_picks_show_everywhere(lab, page):
 def test_thinned_data_says_so(lab, page):
     lab.open(f"{DEEP}&view=data")
     expect(page.locator(".map-note")).to_contain_text("Showing 2,000 of 3,000 rows")
-    expect(page.locator(".view-data")).to_contain_text("even sample of 2,000")
+    expect(page.locator(".view-data")).to_contain_text("1–15 of 3,000")
 
 
 def test_real_data_is_credited(lab, page, api):

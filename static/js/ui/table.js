@@ -36,6 +36,8 @@ export function createPager(noun, size, onTurn) {
   };
 }
 
+/** The column that rows are sorted by, and for each column what a click on its head does. @typedef {{column: number, descending: boolean, sorters: (false | (() => void))[]}} Order */
+
 /**
  * A table that builds one page of rows at a time. Cells that are numbers are formatted.
  * @param {string} label
@@ -48,13 +50,13 @@ export function createTable(label, pageSize = 20) {
     { class: "scroller", tabindex: 0, role: "group", "aria-label": label },
     table,
   );
-  /** @type {{columns: string[], length: number, row: (at: number) => Child[], marked?: number}} */
+  /** @type {{columns: string[], length: number, row: (at: number) => Child[], marked?: number, order?: Order}} */
   let source;
   let start = 0;
 
   /** @param {number} position */
   function turnTo(position) {
-    const { columns, length, row, marked } = source;
+    const { columns, length, row, marked, order } = source;
     start = clamp(position, 0, Math.max(0, length - 1));
     start -= start % pageSize;
     const rows = Array.from({ length: Math.min(pageSize, length - start) }, (_, at) =>
@@ -63,11 +65,17 @@ export function createTable(label, pageSize = 20) {
     const numbers = columns.map((_, at) => rows.map((cells) => cells[at]).filter(isNumber));
     const align = numbers.map((column) => column.length > 0 && "numeric");
     const digits = numbers.map((column) => digitsToTell(column, 6));
+    const direction = order?.descending ? "descending" : "ascending";
     const heads = shortNames(columns, LONGEST_HEAD).map((short, at) =>
       h(
         "th",
-        { scope: "col", class: align[at], title: short !== columns[at] && columns[at] },
-        short,
+        {
+          scope: "col",
+          class: align[at],
+          title: short !== columns[at] && columns[at],
+          "aria-sort": order?.column === at ? direction : null,
+        },
+        order?.sorters[at] ? button(short, order.sorters[at]) : short,
       ),
     );
     /** @param {Child} cell @param {number} at */

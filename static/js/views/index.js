@@ -56,7 +56,19 @@ export const VIEWS = [
     params: { chart, beside: oneOf("true", "false") },
   },
   { id: "compare", tab: "compare", title: "Compare", load: () => import("./compare/index.js") },
-  { id: "data", tab: "data", title: "Data", load: () => import("./data/index.js") },
+  {
+    id: "data",
+    tab: "data",
+    title: "Data",
+    load: () => import("./data/index.js"),
+    params: {
+      side: oneOf("training", "test"),
+      search: anything,
+      mistakes: oneOf("true", "false"),
+      sort: anything,
+      descending: oneOf("true", "false"),
+    },
+  },
   {
     id: "why",
     tab: "features",

@@ -1,14 +1,7 @@
 // What is drawn over a map's cells: the training rows as marks, and one feature's curve.
 import { svg } from "../ui/dom.js";
 import { clamp } from "../ui/format.js";
-import {
-  classColor,
-  classShape,
-  signedColor,
-  theme,
-  translucent,
-  valueColor,
-} from "../ui/theme.js";
+import { classColor, classShape, tint, theme, translucent, valueColor } from "../ui/theme.js";
 import { shareOf, sharesOn } from "./axes.js";
 import { valueAt } from "./raster.js";
 
@@ -50,18 +43,21 @@ export function drawMarks({ dataset: { classes }, map, weights, targets }, marks
   const { ink, panel, muted, dark } = theme();
   const reach = Math.max(0, ...(targets ?? []).map(Math.abs));
   const isFlat = map.y_feature === null;
-  const onNumbers = !isFlat && Boolean(targets ?? !classes);
+  const onNumbers = !isFlat && !targets && !classes;
   const room = clamp(Math.sqrt(box.width * box.height) / 340, 0.6, 1.5);
   const size = room * Math.max(3.5, 15.5 - 3.6 * Math.log10(marks.length || 1));
   /** @param {Mark} mark */
   function colorOf({ row, at }) {
     if (isFlat && !classes) return translucent(muted, 0.45);
-    if (targets) return signedColor(targets[at], reach);
+    if (targets) {
+      const strength = 0.5 + (0.5 * Math.abs(targets[at])) / (reach || 1);
+      return tint(classColor(targets[at] > 0 ? 1 : 0), strength);
+    }
     return classes ? classColor(row.target) : valueColor(row.target, range);
   }
   const group = svg("g", {
     class: "points",
-    stroke: onNumbers || dark ? translucent(ink, 0.7) : panel,
+    stroke: onNumbers || (dark && !targets) ? translucent(ink, 0.7) : panel,
   });
   for (const mark of marks) {
     const weight = weights?.[mark.at] ?? 1;

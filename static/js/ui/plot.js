@@ -67,9 +67,8 @@ export function themedLayout(layout) {
 /**
  * A Plotly chart that fills `element` and follows its size. Only the newest figure is drawn.
  * @param {HTMLElement} element
- * @param {object} [config]
  */
-export function createPlot(element, config) {
+export function createPlot(element) {
   /** @type {{traces: object[], layout?: Record<string, any>} | null} */
   let figure = null;
   let queued = false;
@@ -84,7 +83,7 @@ export function createPlot(element, config) {
     size = { width: element.clientWidth, height: element.clientHeight };
     if (!figure || !size.width || !size.height) return;
     const layout = themedLayout({ ...figure.layout, ...size });
-    const chart = await Plotly.react(element, figure.traces, layout, { ...CONFIG, ...config });
+    const chart = await Plotly.react(element, figure.traces, layout, CONFIG);
     for (const [name, handler] of handlers.splice(0)) chart.on(name, handler);
   }
   function queue() {

@@ -6,40 +6,48 @@ import { h, pageData } from "./dom.js";
 const STILL = 400;
 let lastInput = 0;
 
+/** @param {Event} event */
+function noteInput(event) {
+  const isHover = event instanceof PointerEvent && !event.buttons;
+  if (!isHover) lastInput = performance.now();
+}
+
 async function stillness() {
   do await pause(STILL / 4);
   while (performance.now() - lastInput < STILL);
 }
 
-/** A chart's first drawing takes several times as long as its next. */
+/** A browser compiles code as it first runs, so each feature of a chart is slow the first time. */
 async function rehearseChart() {
   const { loadPlotly, themedLayout } = await import("./plot.js");
   const Plotly = await loadPlotly();
-  await stillness();
-  const element = h("div", { style: "position:fixed;top:0;visibility:hidden" });
-  const traces = ["scatter", "bar"].map((type) => ({ type, y: [1, 2] }));
-  await Plotly.newPlot(
-    document.body.appendChild(element),
-    traces,
-    themedLayout({ width: 300, height: 200 }),
-  );
-  Plotly.purge(element);
-  element.remove();
+  const y = Array.from({ length: 50 }, (_, at) => at);
+  for (const trace of [
+    { type: "scatter", mode: "lines+markers", fill: "tozeroy", y },
+    { type: "bar", y, text: y },
+    { type: "heatmap", z: [y, y] },
+  ]) {
+    await stillness();
+    const element = h("div", { style: "position:fixed;top:0;visibility:hidden" });
+    const layout = themedLayout({
+      width: 300,
+      height: 200,
+      showlegend: true,
+      xaxis: { title: { text: "x" } },
+      shapes: [{ type: "line" }],
+      annotations: [{ text: "y" }],
+    });
+    await Plotly.react(document.body.appendChild(element), [trace], layout);
+    Plotly.purge(element);
+    element.remove();
+  }
 }
 
 /** @param {(() => unknown)[]} loaders */
 export async function warmUp(loaders) {
   lastInput = performance.now();
-  for (const name of ["input", "pointerdown", "pointermove", "keydown"]) {
-    addEventListener(
-      name,
-      (event) => {
-        const isHover = event instanceof PointerEvent && !event.buttons;
-        if (!isHover) lastInput = performance.now();
-      },
-      { capture: true, passive: true },
-    );
-  }
+  for (const name of ["input", "pointerdown", "pointermove", "keydown"])
+    addEventListener(name, noteInput, { capture: true, passive: true });
   await stillness();
   await Promise.allSettled(loaders.map((load) => load()));
   await stillness();

@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 import psutil
 from playwright.sync_api import Page
 
-from benchmarks.browser import chromium_page, time_slider_moves
+from benchmarks.browser import SETTLED, chromium_page, time_slider_moves
 from benchmarks.harness import Result, serving
 from forest_core.examples import EXAMPLES
 from forest_core.methods import METHODS
@@ -58,11 +58,11 @@ def _wait_for(page: Page, expression: str) -> float:
     return float(page.wait_for_function(expression, polling=100).json_value())
 
 
-def _slider(page: Page, address: str, *, has_engine: bool) -> float:
+def _slider(page: Page, address: str) -> float:
     times = []
     for seed in range(1, 4):
         page.goto(f"{address}?dataset=xor&seed={seed}&n_trees=1")
-        _wait_for(page, _ENGINE_READY if has_engine else "() => window.firstPicture")
+        page.wait_for_selector(SETTLED)
         times += [move["time"] for move in time_slider_moves(page)]
     return float(median(times))
 
@@ -71,7 +71,7 @@ def _page_megabytes(address: str, *, has_engine: bool) -> float:
     """What a new browser's page holds, after its engine has tried each dataset and method."""
     with chromium_page() as page:
         page.goto(address)
-        _wait_for(page, _ENGINE_READY if has_engine else "() => window.Plotly && 1")
+        _wait_for(page, _ENGINE_READY if has_engine else "() => performance.now() > 3000")
         for dataset, method in product(EXAMPLES if has_engine else (), METHODS):
             for route in ("vote-map", "scores", "importance"):
                 page.evaluate(_ASK, f"api/v1/{route}?dataset={dataset}&method={method}")
@@ -111,5 +111,5 @@ def _compare(page: Page, server: str, site: str, folder: Path) -> Iterator[Resul
     size = sum(len(gzip.compress((folder / name).read_bytes(), 6)) for name in names) / 1e6
     yield Result("site: the lab and its engine, with gzip", size, "the limit", 12, 1, "MB")
 
-    theirs, ours = _slider(page, server, has_engine=False), _slider(page, site, has_engine=True)
+    theirs, ours = _slider(page, server), _slider(page, site)
     yield Result("site: tree slider to painted map, xor", ours, "the server", theirs, 1 / 1.5)

@@ -8,6 +8,22 @@ from tests.browser.test_every_view import FAULTS
 from tests.site.helpers import LINKS, manifest
 
 PAGES = ["", "embed", "exercises", "learn", "?dataset=our-birds", "?model=fitted", *LINKS]
+# Each request that is not in the recording is noted, and fails.
+NO_ENGINE = """let engine;
+window.unrecorded = [];
+Object.defineProperty(window, "forestlabEngine", {
+  configurable: true,
+  get: () => engine,
+  set: (made) => (engine = Object.assign(made, {
+    prepare() {},
+    submit: ({ request, onFailure }) => onFailure(unrecorded.push(request.url)),
+  })),
+})"""
+
+
+def unrecorded(page):
+    """But for the small histograms deep in a large tree, which depend on the screen's size."""
+    return [url for url in page.evaluate("unrecorded") if "/distributions?" not in url]
 
 
 @pytest.fixture
@@ -21,21 +37,23 @@ def held(lab, page):
 
 
 @pytest.mark.parametrize("link", PAGES, ids=lambda link: link or "lab")
-def test_a_page_is_drawn_without_the_engine(lab, page, held, link):
-    page.goto(lab.server + link, wait_until="commit")
-    page.wait_for_selector("script#site", state="attached")
-    lab.settle()
-    assert page.evaluate(FAULTS) == []
+def test_a_page_is_drawn_without_the_engine(lab, page, link):
+    page.add_init_script(NO_ENGINE)
+    page.goto(lab.server + link)
+    page.wait_for_selector("html[data-settled] script#site", state="attached")
+    assert unrecorded(page) == []
     assert page.locator(".xtick, main input").count() > 0
 
 
-def test_the_lessons_figures_are_drawn_without_the_engine(lab, page, held):
+def test_the_lessons_figures_are_drawn_without_the_engine(lab, page):
+    page.add_init_script(NO_ENGINE)
     lab.open(path="learn.html")
     figures = page.locator("iframe").all()
     assert len(figures) == len(WIDGETS)
     for figure in figures:
         figure.scroll_into_view_if_needed()
         expect(figure.content_frame.locator("html[data-settled]")).to_be_attached()
+        assert unrecorded(page) == []
         assert figure.content_frame.locator("html").evaluate(FAULTS) == []
 
 

@@ -75,7 +75,7 @@ def test_downloads_are_a_servers_and_the_model_opens_again(lab, page, api):
     model, answer = saved(lab, "Model (JSON)").read_bytes(), page.locator(".answer").inner_text()
     page.keyboard.press("Escape")
     assert "model" in open_file(lab, model, "model.json").click("Open").link()
-    expect(page.locator(".answer")).to_have_text(answer)
+    expect(page.locator(".answer")).to_have_text(answer, use_inner_text=True)
 
 
 def test_published_files_have_stable_names(lab, page):

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 
 import pytest
 
@@ -23,7 +24,7 @@ def both(browser, site, api):
         (status, text), theirs = ask_engine(page, request), api.get(request)
         assert status == theirs.status_code, (request, text)
         if "json" not in theirs.headers["content-type"]:
-            return [[*map(_cell, line.split(","))] for line in (text, theirs.text)]
+            return [[*map(_cell, re.split(",|\r\n", table))] for table in (text, theirs.text)]
         return json.loads(text), theirs.json()
 
     with browser.new_page() as page, checked(Lab(page, site).open()):
@@ -88,4 +89,5 @@ def test_every_route_answers_as_a_server_does(both, api, server):
     ]
     assert len(requests) > 200
     found = {url: differences(*both(url), 1e-9) for url in requests if not url.startswith(own)}
-    assert {url: faults for url, faults in found.items() if faults} == {}
+    faults = [f"{url} {fault}" for url, some in found.items() for fault in some]
+    assert not faults, "\n".join(faults)

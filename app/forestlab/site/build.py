@@ -88,13 +88,22 @@ def _name_files(files: dict[str, Sequence[Path]]) -> list[dict[str, Any]]:
     return list(named.values())
 
 
+def _conditions(page: str | None) -> list[dict[str, Any]]:
+    """The ways in which a page's loading can go, as tools/record.js takes them."""
+    orders = ["replies", "styles"] if page in ("lab", "embed") else [None]
+    hearing = [False, True] if page == "embed" else [False]
+    return [{"slower": slower, "isHeard": heard} for slower, heard in product(orders, hearing)]
+
+
 def _record(site: Site, engine: Engine, published: list[dict[str, Any]], links: list[str]) -> None:
     """Fill in the site's manifest, and add the parts that it names."""
     empty = {"engine": {"app": []}, "replies": {}, "exerciseSeeds": []}
     defaults = [pages.file_name(page) for page in PAGES if page != "exercises"]
+    sets = [f"exercises?seed={seed}" for seed in EXERCISE_SEEDS]
     visits = [
-        *product([*defaults, *pages.figures("learn"), *links], ("replies", "styles")),
-        *((f"exercises?seed={seed}", "") for seed in EXERCISE_SEEDS),
+        [pages.page_at(link), link, conditions]
+        for link in (*defaults, *pages.figures("learn"), *sets, *links)
+        for conditions in _conditions(pages.page_at(link))
     ]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -111,7 +120,7 @@ def _record(site: Site, engine: Engine, published: list[dict[str, Any]], links: 
                 }
                 for page in PAGES
             },
-            visits=[[pages.page_at(link), link, slower] for link, slower in visits],
+            visits=visits,
         )
         for source, reason in result["refusals"]:
             raise BuildError(f"{source}: {reason}")

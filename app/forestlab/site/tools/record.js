@@ -4,7 +4,8 @@
 import { Window } from "happy-dom";
 import { startEngine } from "./engine.js";
 
-const MOST_WAITS = 2000;
+const SLOW_TURNS = 12;
+const MOST_TURNS = 5000;
 
 /**
  * Writes each published file's stored form, and each reply, into `folder`.
@@ -26,8 +27,8 @@ export async function record({ folder, published, pages, visits, ...options }) {
   }
   const answered = new Map();
   const replies = {};
-  for (const [page, link, slower] of visits) {
-    await visit(pages[page], link, slower, async (request) => {
+  for (const [page, link, conditions] of visits) {
+    await visit(pages[page], link, conditions, async (request) => {
       if (!answered.has(request.url)) answered.set(request.url, engine.answer(request));
       const reply = await answered.get(request.url);
       if (reply.status !== 200) refusals.push([link, parse(reply).detail]);
@@ -70,7 +71,12 @@ const STYLE = {
   fontSize: "16px",
   getPropertyValue: () => "",
 };
-const PLAIN = { [Symbol.toPrimitive]: () => 0, then: undefined, data: new Uint8Array(2 ** 22) };
+const PLAIN = {
+  [Symbol.toPrimitive]: () => 0,
+  then: undefined,
+  width: 50,
+  data: new Uint8Array(2 ** 22),
+};
 /** Stands in for what only draws, such as a canvas or Plotly: any use of it gives itself. */
 const anything = new Proxy(function () {}, {
   get: (_, name) => (Object.hasOwn(PLAIN, name) ? PLAIN[name] : anything),
@@ -79,10 +85,28 @@ const anything = new Proxy(function () {}, {
   construct: () => anything,
 });
 
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+/** Answers a widget as embed.js does. */
+function listeningParent(window) {
+  const data = { subject: "forestlab.listen" };
+  const source = {
+    postMessage({ subject }) {
+      const event = new window.MessageEvent("message", { data, source });
+      if (subject === "forestlab.ready") turns(1).then(() => window.dispatchEvent(event));
+    },
+  };
+  return source;
+}
 
-/** What a page asks for may depend on whether its "styles" or its "replies" are the `slower`. */
-async function visit({ html, script }, link, slower, answer) {
+/** Waits are counted in turns of the event loop, so their order is the same on a slow machine. */
+async function turns(count) {
+  for (let turn = 0; turn < count; turn++) await new Promise((resolve) => setTimeout(resolve));
+}
+
+/**
+ * What a page asks for may depend on whether its "styles" or its "replies" are the `slower`, and on
+ * whether it `isHeard`: a widget asks for its prediction if the page that holds it listens.
+ */
+async function visit({ html, script }, link, { slower, isHeard }, answer) {
   const window = new Window({
     url: new URL(link, "http://site.invalid/").href,
     width: 1366,
@@ -99,6 +123,9 @@ async function visit({ html, script }, link, slower, answer) {
   // Each frame has a visit of its own.
   window.document.write(html.replace(/<iframe.*?<\/iframe>/gs, ""));
   window.HTMLCanvasElement.prototype.getContext = () => anything;
+  for (const [name, value] of Object.entries({ clientWidth: 640, clientHeight: 440 }))
+    Object.defineProperty(window.HTMLElement.prototype, name, { value, configurable: true });
+  if (isHeard) Object.defineProperty(window, "parent", { value: listeningParent(window) });
   Object.assign(window, {
     origin: window.location.origin,
     getComputedStyle: () => STYLE,
@@ -114,18 +141,18 @@ async function visit({ html, script }, link, slower, answer) {
     abandon() {},
     progress: () => ({}),
     submit: ({ request, onReply }) =>
-      pause(slower === "replies" ? 10 : 0)
+      turns(slower === "replies" ? SLOW_TURNS : 1)
         .then(() => answer(request))
         .then(onReply),
   };
   const { head } = window.document;
   const load = head.append.bind(head);
-  head.append = (element) => pause(slower === "styles" ? 30 : 0).then(() => load(element));
+  head.append = (element) => turns(slower === "styles" ? SLOW_TURNS : 1).then(() => load(element));
   // Reading a global of the simulation is slow, and a map reads this one for each of its pixels.
   window.eval(`((Math) => {${script}})(Math)`);
   for (let waits = 0; !window.document.documentElement.hasAttribute("data-settled"); waits++) {
-    if (waits > MOST_WAITS) throw new Error(`The page ${link} does not finish loading.`);
-    await pause(5);
+    if (waits > MOST_TURNS) throw new Error(`The page ${link} does not finish loading.`);
+    await turns(1);
   }
   await window.happyDOM.close();
 }

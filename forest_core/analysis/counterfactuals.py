@@ -10,7 +10,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from forest_core.analysis.options import Options, list_options, reachable_questions, round_value
+from forest_core.analysis.options import (
+    Options,
+    half_range,
+    list_options,
+    reachable_questions,
+    round_value,
+    share_of_range,
+)
 from forest_core.analysis.staged import round_contributions
 from forest_core.arrays import Flags, Floats, Integers
 from forest_core.data.dataset import Dataset
@@ -31,8 +38,8 @@ VALUES_AT_ONCE = 2**20
 class Move(NamedTuple):
     feature: int
     value: float  # a short decimal, or a category's position
-    threshold: float | None  # the exact border that a number has to cross
-    distance: float  # to the border, as in `Options`
+    threshold: float | None  # the last threshold that a number crosses
+    distance: float  # to that threshold, as in `Options`
 
 
 class Change(NamedTuple):
@@ -108,8 +115,7 @@ class _Search:
         if len(self.free) < 2:
             return Counterfactuals([], "impossible")
         if (grid := self.small_grid()) is not None:
-            row = self.best_combination(grid)
-            changes = [] if row is None else self.tightened(row)
+            changes = self.best_combination(grid)
             return Counterfactuals(changes, "smallest" if changes else "impossible")
         found = [self.borrow(lender) for lender in (hopeful, *self.nearest_rows())]
         rows = np.array([row for row in found if row is not None])
@@ -146,16 +152,20 @@ class _Search:
         features = np.full(len(options.values), feature)
         meets, progress = self.judge_moves(row, features, options.values)
         hopeful = float(options.values[np.lexsort([options.distances, -progress])[0]])
-        best = np.lexsort([-progress, options.distances, ~meets])[0]
-        if not meets[best]:
+        if not meets.any():
             return None, hopeful
+        best = meets.argmax()
+        if best and self.model.data.features[feature].categories:
+            best = np.lexsort([-progress, ~meets])[0]  # they are all equally near
+        return self.move(feature, options, int(best)), hopeful
+
+    def move(self, feature: int, options: Options, choice: int) -> Move:
         data, original = self.model.data, self.original[feature]
-        value, far_end, distance = (float(column[best]) for column in options)
+        value, far_end, distance = (float(column[choice]) for column in options)
         threshold = None
         if not data.features[feature].categories and not math.isnan(original):
             threshold = value if value < original else math.nextafter(value, -math.inf)
-        shown = round_value(data, feature, value, far_end)
-        return Move(feature, shown, threshold, distance), hopeful
+        return Move(feature, round_value(data, feature, value, far_end), threshold, distance)
 
     def small_grid(self) -> list[Options] | None:
         """Each free feature's options under all of its thresholds, if few enough to combine."""
@@ -171,17 +181,18 @@ class _Search:
                 return None
         return grid
 
-    def best_combination(self, grid: Sequence[Options]) -> Floats | None:
+    def best_combination(self, grid: Sequence[Options]) -> list[Change]:
         numbers = np.arange(math.prod(len(options.values) for options in grid))
-        rows = np.tile(self.original, (len(numbers), 1))
-        n_moves, distances = np.zeros((2, len(numbers)))
-        for feature, options in zip(self.free, grid, strict=True):
-            numbers, choice = np.divmod(numbers, len(options.values))
+        rows, distances = np.tile(self.original, (len(numbers), 1)), np.zeros(len(numbers))
+        choices = np.empty((len(grid), len(numbers)), np.intp)
+        for feature, options, choice in zip(self.free, grid, choices, strict=True):
+            numbers, choice[:] = np.divmod(numbers, len(options.values))
             rows[:, feature] = options.values[choice]
-            n_moves += choice > 0
             distances += options.distances[choice]
         meets, _ = self.judge(rows)
-        return rows[np.lexsort([distances, n_moves, ~meets])[0]] if meets.any() else None
+        best = np.lexsort([distances, (choices > 0).sum(axis=0), ~meets])[0]
+        chosen = zip(self.free, grid, choices[:, best].tolist(), strict=True)
+        return self.checked([self.move(at, options, one) for at, options, one in chosen if one])
 
     def nearest_rows(self) -> Floats:
         """Training rows that meet the goal even with the original's frozen values."""
@@ -238,10 +249,10 @@ class _Search:
         return np.asarray((rows != self.original) & ~np.isnan(rows))
 
     def distances(self, rows: Floats) -> Floats:
-        """Roughly as `Options` measures them, to rank whole rows."""
+        """As `Options` measures them, but to the values themselves."""
         data = self.model.data
-        low, high = np.array(data.ranges).T / 2
-        shares = np.abs(rows / 2 - self.original / 2) / (high - low)
+        halves = np.array([half_range(data, feature) for feature in range(data.n_features)])
+        shares = share_of_range(rows, self.original, halves)
         is_whole_step = data.ranking.is_category | np.isnan(self.original)
         return np.asarray(np.where(is_whole_step, 1, shares).sum(axis=1, where=self.differs(rows)))
 

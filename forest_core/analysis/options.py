@@ -16,10 +16,12 @@ from forest_core.trees.paths import list_questions
 from forest_core.trees.predict import leaves_below
 
 LARGEST = sys.float_info.max
+# Distances stop here, so that their sums stay finite.
+FARTHEST = 1e300
 
 
 class Options(NamedTuple):
-    """The first option is always to keep the original value."""
+    """The nearest come first, so the first is always to keep the original value."""
 
     values: Floats  # the end of each stretch that is nearest to the original
     far_ends: Floats
@@ -60,13 +62,20 @@ def list_options(model: Model, feature: int, original: float, nodes: Integers) -
     centre = np.nan_to_num(data.typical_row[feature]) if is_missing else original
     values = np.clip(centre, lows, highs)
     far_ends = np.where(values > centre, highs, np.where(values < centre, lows, values))
-    distances = is_missing + np.abs(values / 2 - centre / 2) / _half_range(data, feature)
-    new = values != original
+    distances = is_missing + share_of_range(values, centre, half_range(data, feature))
+    # From very far away all distances round to one number, so the values settle the order.
+    order = np.lexsort([np.where(values < centre, -values, values), distances])
+    order = order[values[order] != original]
     return Options(
-        np.append(original, values[new]),
-        np.append(original, far_ends[new]),
-        np.append(0.0, distances[new]),
+        np.append(original, values[order]),
+        np.append(original, far_ends[order]),
+        np.append(0.0, distances[order]),
     )
+
+
+def share_of_range(values: Floats, start: Floats | float, half: Floats | float) -> Floats:
+    with np.errstate(over="ignore"):
+        return np.asarray(np.minimum(np.abs(values / 2 - start / 2) / half, FARTHEST))
 
 
 def round_value(data: Dataset, feature: int, value: float, far_end: float) -> float:
@@ -75,7 +84,7 @@ def round_value(data: Dataset, feature: int, value: float, far_end: float) -> fl
         return value
     # The shortest text of a float reads back as that float, so rounding it never crosses `value`.
     near, far = Fraction(repr(value)), Fraction(repr(far_end))
-    step = Fraction(10) ** (math.floor(math.log10(_half_range(data, feature))) - 2)
+    step = Fraction(10) ** (math.floor(math.log10(half_range(data, feature))) - 2)
     if not (data.distinct_values[feature] % 1).any():
         step = max(step, Fraction(1))
     while True:
@@ -85,7 +94,7 @@ def round_value(data: Dataset, feature: int, value: float, far_end: float) -> fl
         step /= 10
 
 
-def _half_range(data: Dataset, feature: int) -> float:
+def half_range(data: Dataset, feature: int) -> float:
     """Half, since the whole can overflow."""
     values = data.distinct_values[feature]
     return (float(values[-1] / 2 - values[0] / 2) if len(values) else 0.0) or 0.5

@@ -33,7 +33,7 @@ def test_a_change_avoids_frozen_features_and_one_click_goes_there(lab, page):
 
 def test_the_number_that_is_shown_is_the_number_that_works(lab, page, api):
     lab.open("view=why&why=change&dataset=sine").set("Move it", "down").set("by at least", 1.5)
-    shown = page.locator(".why-name").inner_text().split("→ ")[1].replace("−", "-")
+    shown = page.locator(".why-name span").inner_text().split("→ ")[1].replace("−", "-")
     before, after = (
         api.get("predict", params={"dataset": "sine", **point}).json()["prediction"]
         for point in ({}, {"point": shown})

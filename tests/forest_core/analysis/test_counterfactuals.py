@@ -116,6 +116,13 @@ def test_a_value_has_just_the_digits_that_it_needs_to_land_in_a_narrow_stretch(v
     assert model.predict([[change.moves[0].value]]) == ["b"]
 
 
+@pytest.mark.parametrize(("start", "threshold"), [(1.7e308, 0.35), (-1.7e308, 0.15)])
+def test_the_nearest_threshold_is_found_from_however_far_away(start, threshold):
+    model = train([[0.1], [0.2], [0.3], [0.4]], list("abca"), method="tree")
+    (change,), _ = counterfactuals(model, np.array([start]))
+    assert change.moves[0].threshold == pytest.approx(threshold)
+
+
 @pytest.mark.parametrize("kind", ["hard vote", "mean", "boosted pair", "boosted classes"])
 def test_the_trees_moves_add_up_to_the_models(kind):
     model = small_model(kind)

@@ -35,9 +35,8 @@ function verdictOn({ changes, proof }, snapshot, nFrozen) {
   if (nMoves === 1) {
     const others = snapshot.dataset.features.length - nFrozen - changes.length;
     return sentences([
-      changes.length > 1
-        ? "Each of these is enough alone, and is the nearest value that works."
-        : "This is the nearest value that works.",
+      changes.length > 1 ? "Each of these is enough alone." : "This is enough alone.",
+      changes.some(({ moves }) => moves[0].threshold !== null) && "No nearer threshold works.",
       others > 0 &&
         `No value of the other ${free}${others > 1 ? `${count(others)} features` : "feature"} is enough alone.`,
     ]);
@@ -114,16 +113,26 @@ export function mount(root, lab, why) {
   /** @param {Change} change @param {Found} found @param {Snapshot} snapshot */
   function item(change, found, snapshot) {
     const { dataset } = snapshot;
-    const moves = change.moves.map(({ feature, value }) => {
+    const moves = change.moves.map(({ feature, value, threshold }) => {
       const [{ name }, was] = [dataset.features[feature], found.point[feature]];
       const from =
         typeof was === "number" ? number(was, digitsToTell([was, Number(value)], 4)) : was;
+      const border =
+        threshold !== null &&
+        threshold !== value &&
+        h("small", {}, `past ${number(threshold, digitsToTell([threshold, Number(value)], 4))}`);
       const freeze = () => lab.set({ frozen: [...frozenIn(dataset), feature] });
       return h(
         "div",
         { class: "why-move" },
         button(
-          [h("b", {}, name), " ", h("span", {}, `${from ?? "missing"} → ${inFull(value)}`)],
+          [
+            h("b", {}, name),
+            " ",
+            h("span", {}, `${from ?? "missing"} → ${inFull(value)}`),
+            " ",
+            border,
+          ],
           () => showOnMap(change, feature),
           { class: "why-name" },
         ),
@@ -164,7 +173,7 @@ export function mount(root, lab, why) {
         list,
         found.changes.map((change) => item(change, found, snapshot)),
       );
-      why.say(clause(found, snapshot));
+      why.say(clause(found, snapshot), snapshot);
       pick(found, snapshot);
     },
   );

@@ -15,7 +15,7 @@ import { createStrip } from "./strip.js";
  * What a question may add to the view. Its light and marks show while it is open.
  * @typedef {object} Why
  * @property {HTMLElement} root the whole view, to subscribe on for what the sentence needs
- * @property {(clause: string | null) => void} say its part of the sentence
+ * @property {(clause: string | null, about?: Snapshot) => void} say its part of the sentence, and what it answered
  * @property {(light: Light | null) => void} light the trees behind what is picked
  * @property {(marks: Marks | null) => void} mark SVG to draw on the map, placed by percentages
  */
@@ -31,6 +31,15 @@ const joined = (clauses) =>
   clauses
     .map((clause, at) => (at && at === clauses.length - 1 ? `and ${clause}` : clause))
     .join(", ");
+
+/** A slow answer about another decision would contradict the sentence. @param {Snapshot | undefined} about @param {Snapshot} now */
+function stillHolds(about, { dataset, verdict }) {
+  if (!about) return true;
+  const isComparable = dataset.classes && about.verdict && verdict;
+  return (
+    about.dataset === dataset && (!isComparable || about.verdict?.prediction === verdict.prediction)
+  );
+}
 
 export const intro = () =>
   "Drag the query, and the reasons follow. They describe the model, and are not causes in the world.";
@@ -61,7 +70,7 @@ export function mount(root, lab) {
   );
 
   const questions = QUESTIONS.map(({ value, mount: mountPanel }, at) => {
-    /** @type {{clause?: string | null, light?: Light | null, marks?: Marks | null}} */
+    /** @type {{clause?: string | null, about?: Snapshot, light?: Light | null, marks?: Marks | null}} */
     const given = {};
     const give = (/** @type {typeof given} */ part) => {
       Object.assign(given, part);
@@ -69,7 +78,7 @@ export function mount(root, lab) {
     };
     const panel = mountPanel(panels[at], lab, {
       root,
-      say: (clause) => give({ clause }),
+      say: (clause, about) => give({ clause, about }),
       light: (light) => give({ light }),
       mark: (marks) => give({ marks }),
     });
@@ -80,8 +89,10 @@ export function mount(root, lab) {
   /** @param {Snapshot} snapshot */
   function draw(snapshot) {
     const { verdict } = snapshot;
-    const { light, marks } = open().given;
-    const said = joined(questions.flatMap(({ given }) => given.clause ?? []));
+    const { light, marks, about } = open().given;
+    const said = joined(
+      questions.flatMap(({ given }) => (stillHolds(given.about, snapshot) && given.clause) || []),
+    );
     if (verdict && sentenceChanged(said, verdict.prediction, modelName(snapshot), snapshot.dataset))
       fill(
         sentence,
@@ -91,7 +102,7 @@ export function mount(root, lab) {
       );
     strip.draw(snapshot, light ?? null);
     if (snapshot.map && marksChanged(marks, snapshot.map))
-      fill(overlay, marks?.(map.axes(), snapshot));
+      fill(overlay, about?.dataset === snapshot.dataset && marks?.(map.axes(), snapshot));
   }
 
   return {

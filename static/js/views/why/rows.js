@@ -97,7 +97,7 @@ export function mount(root, lab, why) {
       );
       list(reply, snapshot);
       plot.weigh(rows);
-      why.say(isCheap ? clause(reply) : null);
+      why.say(isCheap ? clause(reply) : null, snapshot);
       why.light({ amounts, caption: `A bar is row ${row}’s share of the query’s leaf.` });
       why.mark(weightedRows(rows));
     },

@@ -38,7 +38,7 @@ interface Unavailable {
 
 interface ViewModule {
   /** One sentence on what to look for. */
-  intro(snapshot: Snapshot): string;
+  intro(snapshot: Snapshot, lab: Lab): string;
   /** Null when the view applies. */
   unavailable?(snapshot: Snapshot): Unavailable | string | null;
   mount(root: HTMLElement, lab: Lab): Panel;
@@ -46,18 +46,11 @@ interface ViewModule {
 
 interface ViewEntry {
   id: string;
-  tab: "trees" | "score" | "features" | "compare" | "data";
+  tab: keyof typeof import("./views/index.js").TABS;
   title: string;
   load(): Promise<ViewModule>;
   /** The view's own link parameters. */
   params?: Record<string, ParamRule>;
-}
-
-interface Action {
-  label: string;
-  load(): Promise<{ open(lab: Lab): unknown }>;
-  /** Runs as the page starts, for listeners such as a file drop. Returning false omits the button. */
-  start?(lab: Lab): unknown;
 }
 
 /** Where a pointer is: the query moved to that spot, and the row under it. */

@@ -5,7 +5,7 @@ import { VIEWS } from "../views/index.js";
 import { createHistory } from "./history.js";
 import { SOURCE, applyChanges, resetLink } from "./link-changes.js";
 import { PAGE_RULES, anything, linkFault, oneOf } from "./link-rules.js";
-import { agree, only, readLink } from "./link.js";
+import { AXIS_PARAMS, agree, only, readLink } from "./link.js";
 import { controlOf, createLocks } from "./locks.js";
 import { ask } from "./routes.js";
 import { createSnapshots, pointOf } from "./snapshots.js";
@@ -20,6 +20,7 @@ const VIEW_RULES = VIEWS.flatMap(({ params }) => Object.entries(params ?? {}));
  * @property {string[]} [locked] controls to show disabled, whose values then never change
  * @property {string[]} [views] the tabs to offer; all by default
  * @property {string[]} [params] further link parameters that the page owns
+ * @property {boolean} [unfolded] true shows every control, with none folded away
  * @property {boolean} [history] false leaves the address bar and Back alone
  */
 
@@ -209,8 +210,7 @@ export class Lab {
     const isCurrent = agree(wanted.link, this.link, [
       ...this.settingNames,
       "point",
-      "x_feature",
-      "y_feature",
+      ...AXIS_PARAMS,
     ]);
     const breach = this.#locks.breach(snapshot, wanted.link);
     // A snapshot that breaks a lock is never shown.

@@ -1,10 +1,10 @@
 // What else must change in a link when one of its parameters does.
-import { agree, only, withParams } from "./link.js";
+import { AXIS_PARAMS, agree, only, withParams } from "./link.js";
 
 /** The parameters that say which rows the lab is about. */
 export const SOURCE = ["dataset", "model"];
 const AXES = ["x_feature", "y_feature"];
-const OF_SOURCE = ["point", ...AXES, "tree", "node", "row"];
+const OF_SOURCE = ["point", ...AXIS_PARAMS, "tree", "node", "row"];
 
 /**
  * Make `changes`, and drop whatever they leave without meaning.

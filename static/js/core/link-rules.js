@@ -20,6 +20,7 @@ export const PAGE_RULES = {
   point: anything,
   x_feature: anything,
   y_feature: anything,
+  spread: oneOf("true", "false"),
   tree: wholeNumber(1),
   node: wholeNumber(0),
   row: wholeNumber(1),

@@ -6,6 +6,9 @@ const TRACKING = /^(utm_|mc_|_hs|pk_|mtm_)|clid$|^(gbraid|wbraid|igshid|igsh|mkt
 /** How a link spells a setting that has no limit. */
 export const NO_LIMIT = "none";
 
+/** The parameters that say how the map is laid out. */
+export const AXIS_PARAMS = ["x_feature", "y_feature", "spread"];
+
 /** The address bar's link, without tracking parameters. */
 export const readLink = () =>
   new URLSearchParams(

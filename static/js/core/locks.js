@@ -3,7 +3,7 @@
 import { NO_LIMIT, agree, withParams } from "./link.js";
 
 /** Link parameters that belong to a control of another name. @type {Record<string, string>} */
-const CONTROL_OF = { x_feature: "axes", y_feature: "axes", model: "dataset" };
+const CONTROL_OF = { x_feature: "axes", y_feature: "axes", spread: "axes", model: "dataset" };
 
 /** The control that changes a link parameter. @param {string} name */
 export const controlOf = (name) => CONTROL_OF[name] ?? name;

@@ -1,5 +1,5 @@
 // A snapshot is all that the panels show of one link. A request asks only for the parts that changed.
-import { only, withParams } from "./link.js";
+import { AXIS_PARAMS, only, withParams } from "./link.js";
 import { ask } from "./routes.js";
 import { className } from "./wording.js";
 
@@ -54,7 +54,7 @@ function describeParts(link, table, snapshot) {
   // Past the last tree, the server picks the last, so the count matters after all.
   const picked = tree === 1 || tree <= asked ? tree : `${tree}/${asked}`;
   const point = `${only(link, ["point"])}`;
-  const axes = `${only(link, ["x_feature", "y_feature"])}`;
+  const axes = `${only(link, AXIS_PARAMS)}`;
   const onAxes = [snapshot?.x_feature, snapshot?.y_feature];
   const held = snapshot
     ? pointOf(link, snapshot.dataset).filter((_, at) => !onAxes.includes(at))
@@ -70,6 +70,7 @@ function describeParts(link, table, snapshot) {
     tree_map: `${growth} ${picked} ${slice}`,
     thumbnails: `${growth} ${slice} ${gallery.first} ${Math.min(asked, gallery.first + gallery.count)}`,
     verdict: `${growth} ${asked} ${point}`,
+    scores: `${growth} ${asked}`,
     tree: `${growth} ${picked}`,
     path: `${growth} ${picked} ${point}`,
   };
@@ -88,7 +89,7 @@ export function createSnapshots(table) {
   let held = {};
   /** @type {Snapshot | null} */
   let latest = null;
-  const names = [...table.map(({ name }) => name), "point", "x_feature", "y_feature", "tree"];
+  const names = [...table.map(({ name }) => name), "point", ...AXIS_PARAMS, "tree"];
 
   return {
     /** The request for what is missing; null if nothing is. @param {URLSearchParams} link @param {Part[]} needs */

@@ -1,5 +1,5 @@
 // Every phrase that depends on the method. Boosted trees don't vote, and agreement is not probability.
-import { count, number, percent, plural, signed } from "../ui/format.js";
+import { count, naturalOrder, number, numberIn, percent, plural, signed } from "../ui/format.js";
 
 export const NO_ROWS = "There are no rows yet, so there is no model. Draw some points.";
 
@@ -15,20 +15,8 @@ export function className({ target, classes }, position) {
   return BARE_LABEL.test(label) ? `${target} = ${label}` : label;
 }
 
-const naturally = new Intl.Collator("en", { numeric: true }).compare;
-
 /** The classes' positions, in the order to list them: 1, 2, 10. @param {Dataset} dataset */
-export function classOrder({ classes }) {
-  const values = (classes ?? []).map((name) => Number(name.split(" = ").at(-1)));
-  const isNumbered = !values.some(Number.isNaN);
-  const names = classes ?? [];
-  const hasDigits = names.every((name) => /\d/.test(name));
-  return [...names.keys()].sort((one, other) =>
-    isNumbered
-      ? values[one] - values[other]
-      : Number(hasDigits) && naturally(names[one], names[other]),
-  );
-}
+export const classOrder = ({ classes }) => naturalOrder(classes ?? []);
 
 export const isBoosted = (/** @type {Snapshot} */ { capabilities }) => capabilities.has_rounds;
 
@@ -90,18 +78,25 @@ export function sampleNote(snapshot) {
 
 /** A node's classes: "Absent: 6, Obstacle: 2". @param {Snapshot} snapshot @param {TreeNode} node */
 export function mixPhrase({ dataset, combine }, { class_counts: counts }) {
-  const parts = counts?.flatMap((amount, at) =>
-    amount ? `${dataset.classes?.[at]}: ${number(amount)}` : [],
-  );
+  const parts =
+    counts &&
+    classOrder(dataset).flatMap((at) =>
+      counts[at] ? `${dataset.classes?.[at]}: ${number(counts[at])}` : [],
+    );
   return parts ? ` (${combine === "weighted_vote" ? "by weight, " : ""}${parts.join(", ")})` : "";
 }
 
 /** A class's name, or a number. @param {Snapshot} snapshot @param {number} value */
-export const targetLabel = ({ dataset }, value) => dataset.classes?.[value] ?? number(value);
+export const targetLabel = ({ dataset }, value) =>
+  dataset.classes?.[value] ?? numberIn(value, dataset.target_range);
 
 /** What one tree or node says, in short. @param {Snapshot} snapshot @param {number} vote */
 export const voteLabel = (snapshot, vote) =>
   treesAdd(snapshot) ? signed(vote, 3) : targetLabel(snapshot, vote);
+
+/** For a narrow place, where the class's mark stands beside it: "0" for "Survived = 0". @param {Snapshot} snapshot @param {number} vote */
+export const shortVoteLabel = (snapshot, vote) =>
+  voteLabel(snapshot, vote).replace(`${snapshot.dataset.target} = `, "");
 
 /** The same with its verb: "votes Absent", "adds +0.2". @param {Snapshot} snapshot @param {number} vote */
 export function votePhrase(snapshot, vote) {
@@ -160,26 +155,61 @@ export function predictionSentence(snapshot, verdict) {
     return `${count(won)} of ${trees}: ${ending}.`;
   }
   if (snapshot.combine === "shares")
-    return `${share} of the leaves’ draws, averaged over ${trees}.`;
+    return `${share} of the rows in its leaves, averaged over ${trees}.`;
   if (snapshot.combine === "weighted_vote") return `${share} of the weighted vote of ${trees}.`;
   if (snapshot.combine === "mean") {
-    const spread = `, from ${number(Math.min(...votes), 3)} to ${number(Math.max(...votes), 3)}`;
+    const [least, most] = [Math.min(...votes), Math.max(...votes)].map((vote) =>
+      numberIn(vote, snapshot.dataset.target_range, 3),
+    );
+    const spread = `, from ${least} to ${most}`;
     return `The average of ${trees}${votes.length > 1 ? spread : ""}.`;
   }
   if (fractions) return `A score of ${share}, added up over ${trees}.`;
-  return `A start of ${number(Number(start))}, plus the corrections of ${trees}.`;
+  return `A start of ${targetLabel(snapshot, Number(start))}, plus the corrections of ${trees}.`;
 }
 
-/** What the small figure under each thumbnail is. @param {Snapshot} snapshot */
+/** What the thumbnails are. @param {Snapshot} snapshot */
 export function galleryCaption(snapshot) {
-  if (snapshot.combine === "weighted_vote") return "Each tree’s vote at the query, and its weight.";
-  if (snapshot.trees_per_round > 1)
-    return "What each tree adds to its class’s score. Orange is up.";
+  if (snapshot.combine === "weighted_vote") return "Each tree’s vote, and its weight.";
+  if (snapshot.trees_per_round > 1) return "What each tree adds to its class. Orange is up.";
   if (treesAdd(snapshot)) return "What each tree adds at the query.";
-  const { classes } = snapshot.dataset;
-  const [whose, unit] = isSingleTree(snapshot) ? ["The tree’s", "rows"] : ["Each tree’s", "draws"];
-  if (!classes) return `${whose} prediction at the query.`;
-  return `${whose} vote and leaf: ${classes.length === 2 ? classes[1] : "winning"} / all ${unit}.`;
+  if (snapshot.combine === "shares") return "Each tree’s class, and its share of the leaf.";
+  return `Each tree’s map and ${snapshot.dataset.classes ? "vote" : "prediction"}. Pick one.`;
+}
+
+/** The training rows behind a tree's answer. @param {Snapshot} snapshot @param {TreePath["leaf"]} leaf */
+export function leafPhrase(snapshot, { draws, class_counts: counts }) {
+  const { dataset, capabilities } = snapshot;
+  const repeats = hasBootstrap(snapshot) && draws > 1 ? ", counting repeats" : "";
+  const rows = `${plural(draws, "training row")} ended there${repeats}`;
+  if (!counts || capabilities.has_row_weights) return `${rows}.`;
+  const present = classOrder(dataset).filter((at) => counts[at]);
+  if (present.length > 3) return `${rows}, of ${present.length} classes.`;
+  const parts = present.map((at) => `${dataset.classes?.[at]} (${number(counts[at])})`);
+  return `${rows}: ${parts.join(", ")}.`;
+}
+
+/** A built-in dataset has its own story. @param {Snapshot} snapshot */
+export function taskQuestion({ dataset: { question, target, features, classes } }) {
+  if (question) return question;
+  const from =
+    features.length > 2
+      ? `${count(features.length)} features`
+      : features.map(({ name }) => name).join(" and ");
+  return `${classes ? "Which" : "How large is"} “${target}” ${classes ? "does a new row have" : "for a new row"}, from its ${from}?`;
+}
+
+/** Where the model came from, and what to try first. @param {Snapshot} snapshot */
+export function taskHint(snapshot) {
+  const { dataset, n_trees: trees, capabilities } = snapshot;
+  if (!trees) return NO_ROWS;
+  const source = capabilities.can_retrain
+    ? `learned from ${plural(dataset.n_rows, "example")}`
+    : "was trained elsewhere";
+  let effect = dataset.classes ? "the trees vote" : "the trees’ average move";
+  if (isBoosted(snapshot)) effect = "the trees add up";
+  if (isSingleTree(snapshot)) effect = "its path change";
+  return `This ${modelName(snapshot)} ${source}. Drag the ring ◎ to ask about a new one, and watch ${effect}.`;
 }
 
 /** @param {Snapshot} snapshot */

@@ -39,14 +39,14 @@ export function readLayout(link, table) {
   const view = ids.filter((id) => id === link.get("view"));
   const shown =
     names("show", [...Object.keys(PANELS), ...ids]) ?? (view.length ? view : ["map", "verdict"]);
-  const [locked, hide] = [names("lock", every) ?? [], names("hide", every) ?? []];
+  const [locked, hide] = [names("lock", every) ?? [], names("hide", [...every, "extras"]) ?? []];
   const listed = names("controls", every);
   const offered = (listed ?? every.filter((name) => !PICKERS.includes(name))).filter(
     (name) => !hide.includes(name),
   );
-  // The way back is there unless hidden by name.
-  const hidden = every.filter((name) =>
-    name === "reset" ? hide.includes(name) : !offered.includes(name),
+  // The way back, and what is around a view's picture, are there unless hidden by name.
+  const hidden = [...every, "extras"].filter((name) =>
+    ["reset", "extras"].includes(name) ? hide.includes(name) : !offered.includes(name),
   );
   return { shown, views: ids.filter((id) => shown.includes(id)), offered, hidden, locked, faults };
 }

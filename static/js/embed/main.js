@@ -16,6 +16,8 @@ const { shown, views, offered, hidden, locked, faults } = readLayout(start, page
 const [main, footer] = document.querySelectorAll("main, footer");
 const inPanel = offered.filter((name) => ![...PICKERS, "map", "play", "reset"].includes(name));
 
+document.body.classList.toggle("plain", hidden.includes("extras"));
+
 // Landmarks belong to the host page, where those of two widgets would clash.
 const isFramed = parent !== window;
 if (isFramed) for (const part of [main, footer]) part.role = "none";
@@ -56,6 +58,7 @@ const lab = startLab({
   locked,
   views,
   params: LAYOUT_PARAMS,
+  unfolded: start.has("controls") || inPanel.length <= MOST_IN_A_ROW,
   history: false,
 });
 const reset = button("Reset", () => `${lab.link}` !== `${start}` && lab.go(start), {

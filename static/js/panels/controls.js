@@ -1,12 +1,15 @@
 // The panel of controls, made from the settings table. It shows those that the server says apply.
+import { resetLink } from "../core/link-changes.js";
 import { canDisagree, modelName } from "../core/wording.js";
 import { button, fill, h, show, watcher } from "../ui/dom.js";
 import { switchField } from "../ui/fields.js";
 import { capitalized } from "../ui/format.js";
+import { term } from "../ui/term.js";
 import { axisControls, queryControls } from "./query.js";
 import { maximumOf, settingControl, settingText } from "./settings.js";
 
 const IN_HEADER = ["dataset", "model", "method"];
+const QUERY_HELP = "The new case that the model is asked about. It is the ring on the map.";
 
 /** Leave a control out, or disable it, as the page's options ask. @param {Lab} lab @param {string} name @param {HTMLElement} element */
 export function offered(lab, name, element) {
@@ -18,7 +21,8 @@ export function offered(lab, name, element) {
 export function mount(root, lab) {
   const [query, axes] = [queryControls(lab), axisControls(lab)];
   const disagree = switchField({
-    label: "Hatch where hard and soft votes differ",
+    label: "Mark where votes and shares differ",
+    help: "Stripe the places where counting votes (hard voting) and averaging leaf shares (soft voting) give different answers.",
     onChange: (on) => lab.set({ disagree: on || null }),
   });
   const [heading, main, advanced, data] = [
@@ -27,15 +31,10 @@ export function mount(root, lab) {
     h("div"),
     h("div"),
   ];
-  const folds = [
-    h("details", {}, h("summary", {}, "More settings"), advanced),
-    h("details", {}, h("summary", {}, "Generated data"), data),
-  ];
-  const reset = offered(
-    lab,
-    "reset",
-    button("Reset", () => lab.reset(), { class: "quiet" }),
-  );
+  const more = lab.options.unfolded
+    ? h("div", {}, advanced, data)
+    : h("details", {}, h("summary", {}, "More settings"), advanced, data);
+  const reset = button("Reset", lab.reset, { class: "quiet" });
   const place = [offered(lab, "point", query.element), offered(lab, "axes", axes.element)];
   const changed = watcher();
   /** @type {Map<string, import("./settings.js").Control>} */
@@ -69,23 +68,21 @@ export function mount(root, lab) {
       within((setting) => setting.group === "model" && setting.advanced),
       hatch,
     );
-    fill(
-      data,
-      within((setting) => setting.group === "data"),
-    );
-    show(folds[0], advanced.firstChild);
-    show(folds[1], data.firstChild);
+    const recipe = within((setting) => setting.group === "data");
+    const about = term("Generated data", snapshot.dataset.description);
+    fill(data, recipe.some(Boolean) && [h("h2", { class: "eyebrow" }, about), recipe]);
+    show(more, advanced.firstChild ?? data.firstChild);
     if (root.firstChild) return;
     // A link's own settings are in plain sight.
     for (const { name } of settings.filter((setting) => lab.link.has(setting.name))) {
       controls.get(name)?.element.closest("details")?.setAttribute("open", "");
     }
-    const queryHeading = place[0] && h("h2", { class: "eyebrow" }, "Query");
+    const queryHeading = place[0] && h("h2", { class: "eyebrow" }, term("Query point", QUERY_HELP));
     fill(
       root,
-      h("div", {}, h("div", { class: "bar" }, heading, reset), main),
+      h("div", {}, h("div", { class: "bar" }, heading, offered(lab, "reset", reset)), main),
       place.some(Boolean) && h("div", {}, queryHeading, place),
-      h("div", {}, folds),
+      more,
     );
   }
 
@@ -97,17 +94,11 @@ export function mount(root, lab) {
         return control && hasChoice && name in snapshot.settings && !IN_HEADER.includes(name);
       });
       const shape = settings.map((setting) => [setting.name, maximumOf(setting, snapshot)]);
-      if (
-        changed(
-          `${shape}`,
-          snapshot.method,
-          canDisagree(snapshot),
-          `${snapshot.dataset.seed_presets}`,
-        )
-      )
+      if (changed(`${shape}`, snapshot.method, canDisagree(snapshot), snapshot.dataset.id))
         build(snapshot, settings);
       for (const [name, control] of controls) control.set(settingText(lab, name));
       disagree.set(lab.link.get("disagree") === "true");
+      reset.disabled = resetLink(lab).size === lab.link.size;
       query.update(snapshot);
       axes.update(snapshot);
     },

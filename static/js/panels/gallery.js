@@ -1,10 +1,17 @@
 // A small map per tree, a page at a time. The page is the one that holds the picked tree.
 import { GALLERY_PAGE } from "../core/snapshots.js";
-import { galleryCaption, treeName, treesAdd, voteLabel, votePhrase } from "../core/wording.js";
+import {
+  galleryCaption,
+  treeName,
+  treesAdd,
+  shortVoteLabel,
+  voteLabel,
+  votePhrase,
+} from "../core/wording.js";
 import { featureAxis, placeOf, shareOf } from "../maps/axes.js";
 import { paint, paintCurve, scaleOf } from "../maps/raster.js";
 import { button, fill, h, setAttributes, setText, show, watcher } from "../ui/dom.js";
-import { clamp, count, number, signed } from "../ui/format.js";
+import { clamp, count, number, percent, signed } from "../ui/format.js";
 import { createPager } from "../ui/table.js";
 import { classGlyph, theme } from "../ui/theme.js";
 
@@ -17,12 +24,11 @@ function createTile(onPick) {
   return { element, canvas, name, vote, spoken, changed: watcher() };
 }
 
-/** "6/6": the leaf's draws of one class out of all; or "×0.5", the tree's weight. @param {Prediction} verdict @param {number} at */
-function leafFigure({ leaf_counts: counts, leaf_draws: draws, votes, tree_weights: weights }, at) {
+/** The figure that counts beside a tree's vote: its weight, or its share of the leaf. @param {Snapshot} snapshot @param {Prediction} verdict @param {number} at */
+function leafFigure({ combine }, { leaf_counts: counts, votes, tree_weights: weights }, at) {
   if (weights) return `×${number(weights[at], 2)}`;
-  if (!counts) return "";
-  const shown = counts[at][counts[at].length === 2 ? 1 : votes[at]];
-  return `${count(Math.round(shown))}/${count(Math.round(draws[at]))}`;
+  if (!counts || combine !== "shares") return "";
+  return percent(counts[at][votes[at]] / counts[at].reduce((sum, amount) => sum + amount));
 }
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
@@ -92,8 +98,8 @@ export function mount(root, lab) {
         if (!exists) return;
         setAttributes(tile.element, { "aria-pressed": tree === snapshot.picked });
         const vote = verdict.votes[tree - 1];
-        const leaf = leafFigure(verdict, tree - 1);
-        const label = `${treeName(snapshot, tree)} ${votePhrase(snapshot, vote)}${leaf && `, ${verdict.tree_weights ? "weight" : "leaf"} ${leaf}`}`;
+        const leaf = leafFigure(snapshot, verdict, tree - 1);
+        const label = `${treeName(snapshot, tree)} ${votePhrase(snapshot, vote)}${leaf && `, ${verdict.tree_weights ? "weight" : "share"} ${leaf}`}`;
         if (!tile.changed(label, verdict.n_leaves[tree - 1], dataset)) return;
         const title = `${label}. Leaves in all: ${count(verdict.n_leaves[tree - 1])}`;
         const isClass = dataset.classes && !treesAdd(snapshot);
@@ -108,7 +114,9 @@ export function mount(root, lab) {
           h(
             "span",
             { class: isClass && leaf && "class-name" },
-            scored ? signed(vote, 2) : voteLabel(snapshot, vote),
+            scored
+              ? signed(vote, 2)
+              : (snapshot.n_trees > 6 ? shortVoteLabel : voteLabel)(snapshot, vote),
           ),
           leaf && h("span", {}, leaf),
         );

@@ -1,7 +1,6 @@
 // A page is any arrangement of elements marked data-panel="name".
 import { Lab } from "../core/lab.js";
 import { followPickedNode } from "../core/nodes.js";
-import { mount as actions } from "./actions.js";
 import { mount as controls } from "./controls.js";
 import { mount as gallery } from "./gallery.js";
 import { mount as map } from "./map.js";
@@ -10,18 +9,34 @@ import { mount as status } from "./status.js";
 import { mount as prediction } from "./prediction.js";
 import { mount as views } from "./views.js";
 
-/** @type {Record<string, (root: HTMLElement, lab: Lab) => Panel>} */
-const PANELS = { actions, controls, gallery, map, pickers, status, prediction, views };
+/** @typedef {Record<string, (root: HTMLElement, lab: Lab) => Panel>} Panels */
 
-/** @param {import("../core/lab.js").LabOptions} [options] */
-export function startLab(options) {
+/** @type {Panels} */
+const PANELS = { controls, gallery, map, pickers, status, prediction, views };
+
+/** A hidden panel asks for nothing and draws nothing. @param {Element} root @param {Panel} panel @returns {Panel} */
+function whileShown(root, { needs, update }) {
+  const isShown = () => !root.closest("[hidden]");
+  return {
+    needs: () => (isShown() && needs?.()) || [],
+    update: (snapshot) => isShown() && update?.(snapshot),
+  };
+}
+
+/**
+ * @param {import("../core/lab.js").LabOptions} options
+ * @param {Panels} [own] panels that only this page has
+ */
+export function startLab(options, own) {
   const lab = new Lab(options);
-  for (const root of document.querySelectorAll("[data-panel]")) {
-    if (root instanceof HTMLElement) lab.add(PANELS[root.dataset.panel ?? ""](root, lab));
-  }
+  const mounts = { ...PANELS, ...own };
+  const roots = [...document.querySelectorAll("[data-panel]")].filter(
+    (root) => root instanceof HTMLElement,
+  );
+  for (const root of roots) lab.add(whileShown(root, mounts[root.dataset.panel ?? ""](root, lab)));
   lab.listen(() => {
-    for (const root of document.querySelectorAll("[data-panel]:not([data-panel=status])"))
-      root.toggleAttribute("data-stale", Boolean(lab.problem));
+    for (const root of roots)
+      root.toggleAttribute("data-stale", root.dataset.panel !== "status" && Boolean(lab.problem));
   });
   followPickedNode(lab);
   return lab;

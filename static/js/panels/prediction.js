@@ -1,6 +1,7 @@
 // What the model says at the query, and a tally of its trees.
 import {
   NO_ROWS,
+  classOrder,
   isSingleTree,
   modelName,
   predictionSentence,
@@ -59,7 +60,7 @@ function classShares(
   { vote_counts: counts, vote_fractions: fractions },
 ) {
   if (!fractions || isSingleTree({ capabilities })) return null;
-  const all = [...fractions.keys()];
+  const all = classOrder(dataset);
   if (all.length > MOST_CLASSES) all.sort((one, other) => fractions[other] - fractions[one]);
   const rest = all.length > MOST_CLASSES ? all.splice(MOST_CLASSES - 1) : [];
   /** @param {Child} glyph @param {string | undefined} label @param {number[]} classes */
@@ -120,7 +121,7 @@ export function mount(root, lab) {
       const why = predictionSentence(snapshot, verdict);
       setText(
         where,
-        `The ${modelName(snapshot)}’s ${dataset.classes ? "decision" : dataset.target} at ${place}`,
+        `At ${place}, the ${modelName(snapshot)} ${dataset.classes ? "decides" : `predicts ${dataset.target} =`}`,
       );
       fill(decision, dataset.classes && classGlyph(verdict.prediction), label);
       setText(sentence, why);

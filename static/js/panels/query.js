@@ -3,7 +3,7 @@ import { fill, h, setText, show, watcher } from "../ui/dom.js";
 import { selectField, sliderField, switchField } from "../ui/fields.js";
 import { count, fineStep } from "../ui/format.js";
 
-const ALL_SHOWN = 4;
+const ALL_SHOWN = 3;
 const MOST_LISTED = 12;
 
 /**
@@ -87,7 +87,7 @@ export function queryControls(lab) {
     fields.clear();
     fill(main, leading.map(build));
     fill(rest, matches.slice(0, MOST_LISTED).map(build));
-    setText(title, `${count(features.length - 2)} held features`);
+    setText(title, `${count(features.length - 2)} other features`);
     setText(
       unlisted,
       matches.length > MOST_LISTED

@@ -1,35 +1,22 @@
 // The tabs. A view is loaded when first shown, and is neither updated nor supplied while hidden.
 import { track } from "../core/activity.js";
 import { NO_ROWS } from "../core/wording.js";
-import {
-  button,
-  fill,
-  h,
-  loadStyle,
-  setAttributes,
-  setText,
-  show,
-  uniqueId,
-  watcher,
-} from "../ui/dom.js";
+import { fill, h, loadStyle, setAttributes, setText, show, watcher } from "../ui/dom.js";
 import { loadFailure, unavailableBox } from "../ui/problem.js";
-import { VIEWS } from "../views/index.js";
+import { tabList } from "../ui/tabs.js";
+import { TABS, VIEWS } from "../views/index.js";
+
+/** @typedef {Panel & {id: string | null, tab: string, title: string, element: Element, open?(): void}} View */
 
 /** @type {Promise<unknown> | undefined} */
 let styled;
 
-/** @param {ViewEntry} entry @param {Lab} lab */
+/** @param {ViewEntry} entry @param {Lab} lab @returns {View} */
 function createView(entry, lab) {
-  const [intro, body] = [h("p", { class: "intro" }), h("div", { class: `view view-${entry.id}` })];
-  const notice = h("div");
+  const [intro, notice] = [h("p", { class: "intro" }), h("div")];
+  const body = h("div", { class: `view view-${entry.id}` });
+  const element = h("div", { hidden: true }, intro, h("div", { class: "view-box" }, notice, body));
   const reasonChanged = watcher();
-  const element = h(
-    "div",
-    { id: uniqueId(), "aria-label": entry.title, hidden: true },
-    intro,
-    notice,
-    body,
-  );
   /** @type {ViewModule | undefined} */
   let module;
   /** @type {Panel | undefined} */
@@ -50,19 +37,18 @@ function createView(entry, lab) {
   }
 
   return {
-    id: entry.id,
+    ...entry,
     element,
     open() {
       if (!asked) track(load());
       asked = true;
     },
     needs: () => (body.hidden ? [] : (panel?.needs?.() ?? [])),
-    /** @param {Snapshot} snapshot */
     update(snapshot) {
       if (!module) return;
       const given = snapshot.n_trees ? module.unavailable?.(snapshot) : NO_ROWS;
       const reason = typeof given === "string" ? { reason: given } : given;
-      setText(intro, reason ? "" : module.intro(snapshot));
+      setText(intro, reason ? "" : module.intro(snapshot, lab));
       if (reasonChanged(JSON.stringify(reason)))
         fill(notice, reason && unavailableBox(lab, reason));
       if (body.hidden !== Boolean(reason) || (!panel && !reason)) lab.refresh();
@@ -74,56 +60,86 @@ function createView(entry, lab) {
   };
 }
 
-/** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
+/**
+ * The lab's two rows: the questions, and the views that answer the open one.
+ * @param {View[]} views @param {(view: View) => void} pick
+ */
+function questionTabs(views, pick) {
+  const groups = Object.entries(TABS).map(([tab, { title, question }]) => {
+    const members = views.filter((view) => view.tab === tab);
+    const titles = members.map((view) => view.title);
+    const list = tabList(`Views of ${title}`, titles, (at) => pick(members[at]));
+    list.element.classList.add("segmented");
+    const label = [title, h("small", { "aria-hidden": true }, question)];
+    return { label, members, list, last: members[0] };
+  });
+  const top = tabList(
+    "Questions",
+    groups.map(({ label }) => label),
+    (at) => pick(groups[at].last),
+  );
+  top.element.classList.add("tabs");
+  const lists = groups.filter(({ members }) => members.length > 1).map(({ list }) => list.element);
+  return {
+    element: h("div", { class: "tab-rows" }, top.element, lists),
+    select(/** @type {number} */ at) {
+      groups.forEach((group, place) => {
+        const within = group.members.indexOf(views[at]);
+        show(group.list.element, within >= 0);
+        if (within < 0) return;
+        group.last = views[at];
+        group.list.select(within);
+        top.select(place);
+      });
+    },
+  };
+}
+
+/** A widget's one row. @param {View[]} views @param {(view: View) => void} pick */
+function viewTabs(views, pick) {
+  const titles = views.map(({ title }) => title);
+  const list = tabList("Views", titles, (at) => pick(views[at]));
+  list.element.classList.add("tabs");
+  return list;
+}
+
+/** What the page has put in `root` is the Vote tab. @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const entries = VIEWS.filter(({ id }) => lab.options.views?.includes(id) ?? true);
   const views = entries.map((entry) => createView(entry, lab));
+  const vote = root.firstElementChild;
+  if (vote) views.unshift({ id: null, tab: "vote", title: "Vote", element: vote });
   const current = () => views.find(({ id }) => id === lab.link.get("view")) ?? views[0];
-  const pick = (/** @type {number} */ at) => lab.set({ view: at ? entries[at].id : null });
-  const tabs = entries.map(({ title }, at) =>
-    button(title, () => pick(at), { role: "tab", "aria-controls": views[at].element.id }),
-  );
+  const pick = (/** @type {View} */ view) => lab.set({ view: view === views[0] ? null : view.id });
+  const tabs = views.length > 1 ? (vote ? questionTabs : viewTabs)(views, pick) : null;
   const changed = watcher();
-
-  /** @param {KeyboardEvent} event */
-  function onkeydown(event) {
-    const at = views.indexOf(current());
-    const target = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 }[event.key];
-    if (target === undefined || event.altKey) return;
-    event.preventDefault();
-    const next = (target + tabs.length) % tabs.length;
-    tabs[next].focus();
-    pick(next);
-  }
 
   function showCurrent() {
     if (!changed(current())) return;
-    current().open();
-    views.forEach((view, at) => {
-      const selected = view === current();
-      setAttributes(tabs[at], { "aria-selected": selected, tabindex: selected ? 0 : -1 });
-      setAttributes(view.element, {
-        role: views.length > 1 ? "tabpanel" : "group",
-        hidden: !selected,
-      });
-    });
+    current().open?.();
+    tabs?.select(views.indexOf(current()));
+    for (const view of views) show(view.element, view === current());
+    lab.refresh();
   }
 
-  const tablist =
-    views.length > 1 &&
-    h("div", { class: "tabs", role: "tablist", "aria-label": "Views", onkeydown }, tabs);
+  for (const { element, title } of views)
+    setAttributes(element, { role: tabs ? "tabpanel" : "group", "aria-label": title });
   fill(
     root,
     h("h2", { class: "unseen" }, "Views"),
-    tablist,
+    tabs?.element,
     views.map(({ element }) => element),
   );
   showCurrent();
   return {
-    needs: () => current().needs(),
+    needs() {
+      // Before the panels inside are asked what they need, so that one request serves them all.
+      showCurrent();
+      return current().needs?.() ?? [];
+    },
     update(snapshot) {
       showCurrent();
-      current().update(snapshot);
+      current().update?.(snapshot);
     },
   };
 }

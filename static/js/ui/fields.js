@@ -1,6 +1,7 @@
 // Labelled inputs. Each gives its `element`, and a `set` that shows a value without firing.
 import { button, h, setAttributes, setText, show, uniqueId } from "./dom.js";
 import { count, snap } from "./format.js";
+import { hideTip, showTip, term } from "./term.js";
 
 const ROUND_FIGURES = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9];
 
@@ -13,6 +14,7 @@ const ROUND_FIGURES = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9];
  * @property {number | null} [slider_maximum] where the slider ends, if short of the box
  * @property {number | null} [step]
  * @property {string} [help]
+ * @property {string[]} [also_called] its other names, shown under the label
  * @property {"linear" | "log"} [scale]
  * @property {boolean} [whole] whole numbers only
  * @property {boolean} [open] the box takes numbers past the slider's ends
@@ -21,6 +23,22 @@ const ROUND_FIGURES = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9];
  * @property {boolean} [boxOnly]
  * @property {Child} [extra] goes between the label and the box
  */
+
+/**
+ * A label that explains itself. It is no stop for the Tab key: its input shows the same tip.
+ * @param {string} label @param {string | undefined} help @param {HTMLElement} input
+ */
+function explained(label, help, input) {
+  if (!help) return label;
+  const word = term(label, help, { tabindex: null, "aria-description": null });
+  setAttributes(input, {
+    "aria-description": help,
+    onkeyup: (/** @type {KeyboardEvent} */ { key }) =>
+      key === "Tab" ? showTip(word, help) : key !== "Shift" && hideTip(),
+    onblur: hideTip,
+  });
+  return word;
+}
 
 /** Round figures, so that each of 1 to 9 is a stop of its own. @param {SliderOptions} options */
 function logStops({ minimum, maximum, whole }) {
@@ -81,7 +99,6 @@ export function sliderField(options) {
     type: "number",
     step: whole ? 1 : "any",
     placeholder: empty,
-    "aria-description": options.help,
     onchange: type,
     onblur: () => complaint.hidden || (box.value = String(current ?? "")),
     ...(!open && { min: minimum, max: maximum }),
@@ -89,8 +106,13 @@ export function sliderField(options) {
   const complaint = h("p", { class: "complaint", role: "alert", hidden: true });
   const element = h(
     "div",
-    { class: "field", title: options.help },
-    h("label", { for: id }, label),
+    { class: "field" },
+    h(
+      "div",
+      { class: "field-name" },
+      h("label", { for: id }, explained(label, options.help, box)),
+      Boolean(options.also_called?.length) && h("small", {}, options.also_called?.join(" · ")),
+    ),
     options.extra,
     box,
     !options.boxOnly && slider,
@@ -130,11 +152,16 @@ export function selectField({ label, choices, onChange, help }) {
   const id = uniqueId();
   const select = h(
     "select",
-    { id, "aria-description": help, onchange: () => onChange(select.value) },
+    { id, onchange: () => onChange(select.value) },
     choices.map((choice) => h("option", { value: choice.value }, choice.label)),
   );
   return {
-    element: h("div", { class: "field", title: help }, h("label", { for: id }, label), select),
+    element: h(
+      "div",
+      { class: "field" },
+      h("label", { for: id, class: "field-name" }, explained(label, help, select)),
+      select,
+    ),
     set(/** @type {string} */ value) {
       if (select.value !== value) select.value = value;
     },
@@ -159,11 +186,10 @@ export function switchField({ label, onChange, help }) {
   const input = h("input", {
     type: "checkbox",
     role: "switch",
-    "aria-description": help,
     onchange: () => onChange(input.checked),
   });
   return {
-    element: h("label", { class: "switch", title: help }, h("span", {}, label), input),
+    element: h("label", { class: "switch" }, h("span", {}, explained(label, help, input)), input),
     set(/** @type {boolean} */ on) {
       input.checked = on;
     },

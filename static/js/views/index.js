@@ -1,8 +1,18 @@
-// The tabs, in order. A view is a folder named by its id, with index.js and style.css, and one entry here.
+// The tabs and their views, in order. A view is a folder named by its id, with index.js and style.css, and one entry here.
 import { anything, oneOf, wholeNumber } from "../core/link-rules.js";
 
 /** The pages of a view, after its first. */
 const chart = oneOf("measured", "bias", "roots", "query");
+
+/** What a user wants to know. Vote is the lab's own first screen. */
+export const TABS = {
+  vote: { title: "Vote", question: "Who decides?" },
+  trees: { title: "Trees", question: "What is inside?" },
+  score: { title: "Score", question: "Is it any good?" },
+  features: { title: "Features", question: "What matters?" },
+  compare: { title: "Compare", question: "Which is best?" },
+  data: { title: "Data", question: "What did it see?" },
+};
 
 /** @type {ViewEntry[]} */
 export const VIEWS = [

@@ -33,7 +33,8 @@ export function begin(lab) {
     });
   }
   lab.useTool(tool);
-  if (lab.snapshot && !isSingleTree(lab.snapshot) && !lab.link.has("map")) lab.set({ map: "both" });
+  const hasTrees = lab.snapshot && !isSingleTree(lab.snapshot);
+  lab.set({ view: null, map: lab.link.get("map") ?? (hasTrees ? "both" : null) });
 }
 
 /** @param {Lab} lab */

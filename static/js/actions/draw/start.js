@@ -7,7 +7,8 @@ export function start(lab) {
   const changed = watcher();
   lab.add({
     update({ dataset }) {
-      if (changed(dataset.id) && !dataset.n_rows)
+      const isOnVote = !lab.link.has("view");
+      if (changed(dataset.id, isOnVote) && isOnVote && !dataset.n_rows)
         track(import("./index.js").then((draw) => draw.begin(lab)));
     },
   });

@@ -1,5 +1,5 @@
 // Share: the lab's link, and a builder for a widget with its link, snippet and live preview.
-import { HAS_SERVER, hostScriptAddress, pageAddress } from "../../core/host.js";
+import { hostScriptAddress, pageAddress } from "../../core/host.js";
 import { withParams } from "../../core/link.js";
 import { PANELS, controlNames } from "../../embed/layout.js";
 import { copyField } from "../../ui/copy.js";
@@ -7,6 +7,8 @@ import { openDialog } from "../../ui/dialog.js";
 import { h, loadStyle } from "../../ui/dom.js";
 import { segmentedField, selectField } from "../../ui/fields.js";
 import { VIEWS } from "../../views/index.js";
+import { withoutTalk } from "../present/slides.js";
+import { whoCanOpen } from "./audience.js";
 
 /** @type {Record<string, string>} */
 const LABELS = {
@@ -48,16 +50,6 @@ function applicableControls({ table, snapshot }) {
   return controlNames(table)
     .map((name) => [name, labelOf(name) || ""])
     .filter(([, label]) => label);
-}
-
-/** What to know before passing a link on. @param {Lab} lab */
-function whoCanOpen({ snapshot }) {
-  const uploaded = snapshot?.dataset.uploaded;
-  if (uploaded && !HAS_SERVER)
-    return "Your upload stays in this browser, so these links will not open for anyone else.";
-  if (["localhost", "127.0.0.1", "[::1]"].includes(location.hostname))
-    return "These links open only on this computer. To share them, put Forest Lab on a server or a static site.";
-  return uploaded ? "Anyone who has one of these links can see your upload." : "";
 }
 
 /** @param {Lab} lab */
@@ -102,7 +94,7 @@ export function open(lab) {
   const preview = h("iframe", { title: "Preview of the widget", height: 480 });
   let address = "";
   /** The lab's link, as the preview's own controls have changed it. */
-  let state = lab.link;
+  let state = withoutTalk(lab.link);
   /** @type {Params} */
   let layout = {};
 

@@ -1,0 +1,86 @@
+// How often the model is right on the rows that it learned from, and on rows that it has not seen.
+import { fill, h, setText, show, watcher } from "../ui/dom.js";
+import { clamp, count, scoreText, sentences } from "../ui/format.js";
+import { term } from "../ui/term.js";
+
+const METRICS = {
+  accuracy: ["Right answers", "The share of rows whose class the model gets right: its accuracy."],
+  r2: ["Fit (R²)", "1 is a perfect fit. 0 is no better than always predicting the average."],
+};
+const KINDS = {
+  train: [
+    "Training",
+    "On the rows that the model learned from. This score is too optimistic, since a model can simply remember them.",
+  ],
+  test: [
+    "Test",
+    "On rows that were kept away from the model. This is the score to expect on new data.",
+  ],
+  oob: [
+    "Out-of-bag",
+    "This data has no test rows. So each training row is predicted only by the trees that did not see it.",
+  ],
+};
+
+/** @param {keyof typeof KINDS} kind */
+function createScore(kind) {
+  const [name, explanation] = KINDS[kind];
+  const [bar, figure] = [h("i"), h("b")];
+  const element = h(
+    "p",
+    { class: "score", "data-score": kind },
+    term(name, explanation),
+    h("span", { class: "meter" }, bar),
+    figure,
+  );
+  return {
+    element,
+    /** @param {PartOf<"scores">} scores */
+    set(scores) {
+      const score = scores[kind];
+      show(element, score !== null);
+      setText(figure, (scores.sampled ? "≈" : "") + scoreText(scores.metric, score));
+      bar.style.scale = `${clamp(score ?? 0, 0, 1)} 1`;
+    },
+  };
+}
+
+/** @param {Dataset} dataset @param {PartOf<"scores">} scores */
+function caution(dataset, { test, oob, sampled, too_few_rows: tooFew }) {
+  if (test === null && oob === null) return "No unseen rows to score on.";
+  if (tooFew) return `Only ${count(dataset.n_rows)} rows, so these say little.`;
+  return sentences([
+    test === null && dataset.has_groups && "Rows in groups make both too optimistic.",
+    sampled && "Estimated from a sample of rows.",
+  ]);
+}
+
+/** @param {HTMLElement} root @returns {Panel} */
+export function mount(root) {
+  const [train, test, oob] = [createScore("train"), createScore("test"), createScore("oob")];
+  const [heading, note] = [h("h2", { class: "eyebrow" }), h("p", { class: "note" })];
+  const metricChanged = watcher();
+  const content = h(
+    "div",
+    { hidden: true },
+    heading,
+    train.element,
+    test.element,
+    oob.element,
+    note,
+  );
+  fill(root, content);
+  return {
+    needs: () => ["scores"],
+    update({ scores, dataset }) {
+      show(content, scores);
+      if (!scores) return;
+      const [name, explanation] = METRICS[scores.metric];
+      if (metricChanged(name)) fill(heading, term(name, explanation));
+      train.set(scores);
+      test.set(scores);
+      oob.set(scores.test === null ? scores : { ...scores, oob: null });
+      setText(note, caution(dataset, scores));
+    },
+  };
+}

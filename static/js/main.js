@@ -1,9 +1,12 @@
 // The lab page.
 import { PRESENT_PARAMS, isPresenting } from "./actions/present/slides.js";
+import { track } from "./core/activity.js";
+import { isSingleTree } from "./core/wording.js";
 import { mount as actions } from "./panels/actions.js";
 import { mount as answer } from "./panels/answer.js";
 import { mount as dock } from "./panels/dock.js";
 import { startLab } from "./panels/index.js";
+import { mount as miniMap } from "./panels/mini-map.js";
 import { mount as path } from "./panels/path.js";
 import { mount as scores } from "./panels/scores.js";
 import { mount as task } from "./panels/task.js";
@@ -12,14 +15,41 @@ import { show, watcher } from "./ui/dom.js";
 /** Where there is no room for the rail. lab.css has the same query. */
 const cramped = matchMedia("(width < 900px) or (height < 480px)");
 
-const lab = startLab({ params: PRESENT_PARAMS }, { actions, answer, dock, path, scores, task });
-const [rail, glance] = document.querySelectorAll(".rail, .glance");
+/** One tree has no gallery, so the tree itself takes that place. @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
+function diagram(root, lab) {
+  /** @type {Panel | undefined} */
+  let panel;
+  /** @type {Promise<unknown> | undefined} */
+  let loading;
+  async function load() {
+    panel = (await import("./views/tree/diagram.js")).mount(root, lab);
+    lab.refresh();
+  }
+  return {
+    needs: () => panel?.needs?.() ?? [],
+    update(snapshot) {
+      loading ??= track(load());
+      panel?.update?.(snapshot);
+    },
+  };
+}
+
+const lab = startLab(
+  { params: PRESENT_PARAMS },
+  { actions, answer, diagram, dock, "mini-map": miniMap, path, scores, task },
+);
+const [rail, glance, gallery, tree, steps] = document.querySelectorAll(
+  ".rail, .glance, [data-panel=gallery], [data-panel=diagram], [data-panel=path]",
+);
 const changed = watcher();
 
 function arrange() {
   const isDocked = cramped.matches || isPresenting(lab);
-  const hasGlance = !isDocked && lab.link.has("view");
-  if (!changed(isDocked, hasGlance)) return;
+  const hasGlance = !isDocked && !["why", null].includes(lab.link.get("view"));
+  const isOneTree = Boolean(lab.snapshot?.n_trees && isSingleTree(lab.snapshot));
+  if (!changed(isDocked, hasGlance, isOneTree)) return;
+  show(tree, isOneTree);
+  for (const part of [gallery, steps]) show(part, !isOneTree);
   rail.classList.toggle("docked", isDocked);
   show(glance, hasGlance);
   lab.refresh();

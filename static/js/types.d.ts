@@ -40,7 +40,7 @@ interface ViewModule {
   /** One sentence on what to look for. */
   intro(snapshot: Snapshot, lab: Lab): string;
   /** Null when the view applies. */
-  unavailable?(snapshot: Snapshot): Unavailable | string | null;
+  unavailable?(snapshot: Snapshot): Unavailable | null;
   mount(root: HTMLElement, lab: Lab): Panel;
 }
 

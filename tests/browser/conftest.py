@@ -16,6 +16,16 @@ AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 # Milliseconds. Only a failing test waits this long.
 PATIENCE = int(os.environ.get("BROWSER_PATIENCE", "30000"))
 expect.set_options(timeout=PATIENCE)
+PUT_AWAY = ".menu > *, .rail details button, .tab-rows .segmented button"
+REVEAL = """(target) => {
+  if (target.checkVisibility()) return;
+  target.closest('details')?.setAttribute('open', '');
+  target.closest('.menu')?.previousElementSibling.click();
+  if (target.closest('.docked:not(.open)'))
+    document.querySelector('[aria-label="All controls"]').click();
+  const tab = target.closest('[role=tablist]')?.ariaLabel.replace('Views of ', '');
+  [...document.querySelectorAll('.tabs button')].find((one) => one.firstChild.data === tab)?.click();
+}"""
 
 
 @pytest.fixture(scope="session")
@@ -93,7 +103,7 @@ class Lab:
     def set(self, label, value):
         """Type in a number box or choose from a list."""
         field = self.page.get_by_label(label, exact=True).and_(self.page.locator("input, select"))
-        if field.evaluate("field => field.tagName") == "SELECT":
+        if self.reveal(field).evaluate("field => field.tagName") == "SELECT":
             field.select_option(str(value))
         else:
             field.fill(str(value))
@@ -101,8 +111,19 @@ class Lab:
         return self.settle()
 
     def click(self, name, role="button"):
-        self.page.get_by_role(role, name=name, exact=True).click()
+        """Press what has this name, also in a closed menu or fold, or under another tab."""
+        target = self.page.get_by_role(role, name=name, exact=True)
+        put_away = self.page.locator(PUT_AWAY).filter(has_text=re.compile(f"^{re.escape(name)}"))
+        if not target.count() and put_away.count():
+            self.reveal(put_away.first)
+        target.click()
         return self.settle()
+
+    def reveal(self, target):
+        """Open the menu, fold or tab that holds something."""
+        target.evaluate(REVEAL)
+        self.settle()
+        return target
 
     def link(self):
         return parse_qs(urlsplit(self.page.url).query, keep_blank_values=True)

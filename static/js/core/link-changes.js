@@ -19,6 +19,7 @@ export function applyChanges(lab, changes) {
   let adjusted = {};
   if (moved(...SOURCE)) dropped.push(...settingNames, ...OF_SOURCE, ...lab.viewParams);
   else if (moved("add_column") && snapshot) adjusted = followColumns(link, next, snapshot);
+  if (moved("add_column")) dropped.push("frozen", "feature");
   if (moved("method")) {
     const method = next.get("method") ?? snapshot?.dataset.defaults.method ?? "";
     const foreign = table.filter(({ methods }) => !methods.includes(method));

@@ -8,8 +8,8 @@ import {
   voteLabel,
   votePhrase,
 } from "../core/wording.js";
-import { featureAxis, placeOf, shareOf } from "../maps/axes.js";
-import { paint, paintCurve, scaleOf } from "../maps/raster.js";
+import { axesOf, placeOf, shareOf } from "../maps/axes.js";
+import { colorRange, paint, paintCurve, scaleOf } from "../maps/raster.js";
 import { button, fill, h, setAttributes, setText, show, watcher } from "../ui/dom.js";
 import { clamp, count, number, percent, signed } from "../ui/format.js";
 import { createPager } from "../ui/table.js";
@@ -55,7 +55,7 @@ export function mount(root, lab) {
 
   /** @param {Snapshot} snapshot @param {NonNullable<Snapshot["thumbnails"]>} thumbnails */
   function paintTiles(snapshot, thumbnails) {
-    const scale = scaleOf(snapshot.dataset, thumbnails, treesAdd(snapshot));
+    const scale = scaleOf(snapshot.dataset, thumbnails, treesAdd(snapshot), colorRange(snapshot));
     const isCurve = snapshot.y_feature === null && !thumbnails.winner;
     tiles.slice(0, thumbnails.count).forEach(({ canvas }, index) => {
       if (isCurve) paintCurve(canvas, thumbnails, scale, index);
@@ -64,11 +64,12 @@ export function mount(root, lab) {
     grid.classList.toggle("curves", isCurve);
   }
 
-  /** Every tile marks the query through the same two variables. @param {Snapshot} snapshot */
-  function markQuery(snapshot) {
+  /** Every tile marks the query through the same two variables. @param {Snapshot} snapshot @param {PartOf<"thumbnails">} thumbnails */
+  function markQuery(snapshot, thumbnails) {
+    const axes = axesOf(snapshot.dataset, thumbnails);
     let isPlaced = true;
     [snapshot.x_feature, snapshot.y_feature].forEach((feature, at) => {
-      const axis = feature !== null && featureAxis(snapshot.dataset.features[feature]);
+      const axis = feature !== null && axes[at];
       const place = axis ? placeOf(axis, lab.point[feature]) : null;
       const share = axis && place !== null ? clamp(shareOf(axis, place), 0, 1) : 0.5;
       if (axis && place === null) isPlaced = false;
@@ -84,8 +85,9 @@ export function mount(root, lab) {
       for (const part of root.children) show(part, snapshot.n_trees);
       if (!thumbnails || !verdict) return;
       first = thumbnails.first;
-      if (mapsChanged(thumbnails, theme())) paintTiles(snapshot, thumbnails);
-      if (pointChanged(`${lab.point}`, thumbnails)) markQuery(snapshot);
+      if (mapsChanged(thumbnails, theme(), `${colorRange(snapshot)}`))
+        paintTiles(snapshot, thumbnails);
+      if (pointChanged(`${lab.point}`, thumbnails)) markQuery(snapshot, thumbnails);
       setText(caption, galleryCaption(snapshot));
       pager.set(first - 1, snapshot.n_trees);
       setAttributes(grid, {

@@ -1,7 +1,6 @@
 // The picked tree's way from its first question to its answer.
-import { isSingleTree, leafPhrase, treeName, votePhrase } from "../core/wording.js";
+import { leafPhrase, treeName, votePhrase } from "../core/wording.js";
 import { button, fill, h, setText, show, watcher } from "../ui/dom.js";
-import { ruleText } from "../ui/format.js";
 
 /** A longer path loses its middle. The Trees tab has it whole. */
 const MOST_STEPS = 4;
@@ -25,10 +24,10 @@ export function mount(root, lab) {
       const { path } = snapshot;
       show(content, path);
       if (!path || !changed(path, snapshot.dataset)) return;
-      const texts = path.path.map(({ text }) => ruleText(text));
+      const texts = path.path.map(({ text }) => text);
       const skipped = texts.length - MOST_STEPS + 1;
       if (skipped > 1) texts.splice(MOST_STEPS - 2, skipped, `${skipped} more`);
-      const name = isSingleTree(snapshot) ? "The tree" : treeName(snapshot, path.tree);
+      const name = treeName(snapshot, path.tree);
       setText(
         heading,
         `${name} ${votePhrase(snapshot, path.vote)}${texts.length ? ", since" : ""}`,

@@ -8,7 +8,7 @@ import {
   targetLabel,
   treesAdd,
 } from "../core/wording.js";
-import { sizedContext } from "../maps/raster.js";
+import { colorRange, sizedContext } from "../maps/raster.js";
 import { fill, h, setText, watcher } from "../ui/dom.js";
 import { count, percent, valueText } from "../ui/format.js";
 import { classColor, classGlyph, signedColor, theme, valueColor } from "../ui/theme.js";
@@ -28,7 +28,7 @@ function paintTally(canvas, snapshot, votes) {
   const [width, height] = [TALLY.width / columns, TALLY.height / rows];
   const gap = Math.min(6, width / 5, height / 5);
   const reach = Math.max(...votes.map(Math.abs));
-  const range = snapshot.dataset.target_range;
+  const range = colorRange(snapshot) ?? snapshot.dataset.target_range;
   const context = sizedContext(canvas, TALLY.width, TALLY.height);
   /** @param {number} vote */
   function colorOf(vote) {
@@ -107,7 +107,7 @@ export function mount(root, lab) {
     needs: () => ["verdict"],
     update(snapshot) {
       const { verdict, dataset, point } = snapshot;
-      if (!changed(verdict, snapshot.picked, theme())) return;
+      if (!changed(verdict, snapshot.picked, theme(), `${colorRange(snapshot)}`)) return;
       if (!verdict) {
         for (const part of [decision, shares]) fill(part);
         setText(where, "At the query");

@@ -46,8 +46,7 @@ function createView(entry, lab) {
     needs: () => (body.hidden ? [] : (panel?.needs?.() ?? [])),
     update(snapshot) {
       if (!module) return;
-      const given = snapshot.n_trees ? module.unavailable?.(snapshot) : NO_ROWS;
-      const reason = typeof given === "string" ? { reason: given } : given;
+      const reason = snapshot.n_trees ? module.unavailable?.(snapshot) : { reason: NO_ROWS };
       setText(intro, reason ? "" : module.intro(snapshot, lab));
       if (reasonChanged(JSON.stringify(reason)))
         fill(notice, reason && unavailableBox(lab, reason));

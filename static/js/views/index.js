@@ -7,6 +7,7 @@ const chart = oneOf("measured", "bias", "roots", "query");
 /** What a user wants to know. Vote is the lab's own first screen. */
 export const TABS = {
   vote: { title: "Vote", question: "Who decides?" },
+  why: { title: "Why", question: "Why this answer?" },
   trees: { title: "Trees", question: "What is inside?" },
   score: { title: "Score", question: "Is it any good?" },
   features: { title: "Features", question: "What matters?" },
@@ -81,7 +82,7 @@ export const VIEWS = [
   },
   {
     id: "why",
-    tab: "features",
+    tab: "why",
     title: "Why",
     load: () => import("./why/index.js"),
     params: {

@@ -21,7 +21,7 @@ class Widget:
     picks: dict[str, Any] = field(default_factory=dict)
 
     def embed_link(self, theme: str = "auto") -> str:
-        layout = {"show": self.show, "controls": self.controls}
+        layout = {"show": self.show, "controls": self.controls, "hide": "extras"}
         return "embed?" + self._query(theme, **layout)
 
     def lab_link(self, theme: str = "auto") -> str:

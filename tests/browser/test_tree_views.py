@@ -16,7 +16,7 @@ def test_the_path_is_lit_and_told_in_words(lab, page):
     expect(page.locator(".node.lit")).to_have_count(3)
     expect(page.locator(".steps li")).to_contain_text(
         [
-            "return strength ≤ 6.5?Yes: return strength = 5 ≤ 6.5.Candidate: return strength",
+            "return strength ≤ 6.5?Yes: 5 ≤ 6.5.Candidate: return strength",
             "5 ≤ 5.5",
             "votes Absent6 draws, 5 rows",
         ]
@@ -33,10 +33,10 @@ def test_a_path_gives_the_nodes_own_threshold_and_the_question_behind_each_answe
     lab.open(PENGUIN.format("Biscoe", 192.3))
     expect(page.locator("[data-node='1']")).to_contain_text("≤ 192.5?")
     steps = page.locator(".steps li")
-    expect(steps.nth(1)).to_contain_text("≤ 192.5?Yes: flipper length (mm) = 192.3 ≤ 192.5")
-    expect(steps.nth(2)).to_contain_text("island is Dream?No: the query’s island is Biscoe")
+    expect(steps.nth(1)).to_contain_text("≤ 192.5?Yes: 192.3 ≤ 192.5")
+    expect(steps.nth(2)).to_contain_text("island is Dream?No: the query has Biscoe")
     lab.jump(PENGUIN.format("", 192.3))
-    expect(steps.nth(2)).to_contain_text("island is missing. Here, missing values count as")
+    expect(steps.nth(2)).to_contain_text("has no value. Here, missing values count as")
     # This query is nearer to the threshold than the node's usual four digits can tell.
     lab.jump("view=tree&dataset=xor&point=-1&point=-0.5001")
     asked = steps.first.get_by_role("button").inner_text()

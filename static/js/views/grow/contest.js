@@ -1,7 +1,7 @@
 // A card for each feature at one node: whether it was drawn, and then its gain at every cut.
 import { svg } from "../../ui/dom.js";
 import { count, digitsToTell, number } from "../../ui/format.js";
-import { SMALL_PRINT, fitText } from "../tree/measure.js";
+import { SMALL_PRINT, fitName } from "../tree/measure.js";
 
 /** @typedef {import("./steps.js").Growth["splits"][number]} Split */
 /** @typedef {import("../tree/distribution.js").Box} Box */
@@ -62,7 +62,7 @@ export function drawContest({ snapshot, step }, { features, winner, excluded }, 
       svg(
         "text",
         { x: middle, y: y + (isTried ? 16 : height / 2 - 4), class: "name" },
-        fitText(all[feature].name, 12, width - 10),
+        fitName(snapshot.dataset, feature, 12, width - 10),
       ),
       isTried &&
         curve(contender, top, { x: x + 8, y: y + 26, width: width - 16, height: height - 47 }),

@@ -13,7 +13,7 @@ import { listSteps, sentenceOf } from "./steps.js";
 const PACE = 4500;
 
 export const intro = (/** @type {Snapshot} */ snapshot) =>
-  `Watch how ${isSingleTree(snapshot) ? "the tree" : `tree ${snapshot.picked}`} was made, one step at a time. Nothing here is invented: these are its own rows and cuts.`;
+  `Watch how ${isSingleTree(snapshot) ? "the tree" : `tree ${snapshot.picked}`} was made, step by step, from its real rows and cuts.`;
 
 /** @param {Snapshot} snapshot @returns {Unavailable | null} */
 export function unavailable(snapshot) {

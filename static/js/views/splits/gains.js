@@ -66,7 +66,7 @@ function summary(
     all ? `${plural(all, "possible cut")}${drawn}.` : "No cut divides these rows.",
     winner && "The dashed line is the winner’s gain.",
     allowed.includes(false) && "Crosses make a leaf too small.",
-    `Below are ${rows.ids.length < total ? `${count(rows.ids.length)} of ` : ""}the node’s rows; a larger mark has more weight.`,
+    `Below are ${rows.ids.length < total ? `${count(rows.ids.length)} of ` : ""}the node’s rows, sized by weight.`,
     missing && "Those with no value are not drawn.",
   ]);
 }
@@ -206,6 +206,7 @@ export function createGains(onMove) {
             domain: [0.4, 1],
             range: [-0.05 * top, 1.12 * top],
             automargin: false,
+            exponentformat: "e",
             title: { text: "Gain" },
           },
           yaxis2: { domain: [0, 0.34], automargin: false, ...strip },

@@ -4,7 +4,7 @@ import { button, fill, h, setAttributes, show, svg, watcher } from "../../ui/dom
 import { capitalized, clamp, number } from "../../ui/format.js";
 import { createTable } from "../../ui/table.js";
 import { createTreeBox, pickBox } from "../shared.js";
-import { explained } from "../tree/words.js";
+import { explained, withShortNames } from "../tree/words.js";
 import { arithmetic } from "./arithmetic.js";
 import { createGains } from "./gains.js";
 
@@ -41,7 +41,8 @@ function createFeatureList(onPick) {
   return {
     element: h("section", { class: "features" }, h("h3", {}, "Pick a feature"), table.element),
     /** @param {Snapshot} snapshot @param {Splits} splits @param {number} picked */
-    draw({ dataset }, splits, picked) {
+    draw(snapshot, splits, picked) {
+      const { dataset } = withShortNames(snapshot);
       const gain = (/** @type {FeatureGains} */ { best }) => best?.gain ?? 0;
       const ranked = splits.features.toSorted((a, b) => gain(b) - gain(a));
       const hadFocus = table.element.querySelector("tbody :focus");
@@ -53,6 +54,7 @@ function createFeatureList(onPick) {
           const one = ranked[at];
           const pick = button(dataset.features[one.feature].name, () => onPick(one), {
             class: "link",
+            title: snapshot.dataset.features[one.feature].name,
             "aria-current": one.feature === picked,
           });
           return [

@@ -34,8 +34,10 @@ const endLines = (snapshot, node) =>
 export function nodeWidth(snapshot, node, isOpen) {
   if (isOpen) {
     const whole = textWidth(`${node.rule}?`, TITLE_SIZE);
-    // A feature's name may be shortened, but never a threshold.
-    const test = node.threshold === null ? 0 : textWidth(`${node.test}?`, TITLE_SIZE);
+    const test = Math.min(
+      textWidth(`${node.test}?`, TITLE_SIZE),
+      node.threshold === null ? 170 : Infinity,
+    );
     const name = textWidth(snapshot.dataset.features[node.feature ?? 0].name, TITLE_SIZE);
     return 14 + Math.max(test, whole > 160 ? clamp(name, 128, 160) : Math.max(112, whole));
   }

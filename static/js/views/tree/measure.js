@@ -1,5 +1,6 @@
 // Drawings are laid out in sixteenths of a rem, so that they grow with the page's text.
 import { h } from "../../ui/dom.js";
+import { clip, shortNames } from "../../ui/format.js";
 import { theme } from "../../ui/theme.js";
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (h("canvas").getContext("2d"));
@@ -30,21 +31,28 @@ export function textWidth(text, size) {
   return ruler.measureText(text).width * 1.04;
 }
 
-/** Long names often differ only at the end, so letters go from the middle. @param {string} text @param {number} size @param {number} room */
-export function fitText(text, size, room) {
-  const letters = [...text];
-  let shown = text;
-  for (let kept = Math.min(letters.length - 1, 80); kept > 0; kept--) {
-    if (textWidth(shown, size) <= room) break;
-    const tail = letters.slice(letters.length - Math.floor(kept * 0.4));
-    shown = [...letters.slice(0, kept - tail.length), "…", ...tail].join("");
-  }
-  return shown;
+/** @param {(length: number) => string} shorten @param {number} size @param {number} room */
+function longestThatFits(shorten, size, room) {
+  let length = Math.ceil((2.2 * room) / size);
+  while (length > 2 && textWidth(shorten(length), size) > room) length -= 1;
+  return shorten(length);
+}
+
+/** @param {string} text @param {number} size @param {number} room */
+export const fitText = (text, size, room) =>
+  longestThatFits((length) => clip(text, length), size, room);
+
+/** A feature's name, cut so that it still differs from the others. @param {Dataset} dataset @param {number} feature @param {number} size @param {number} room */
+export function fitName({ features }, feature, size, room) {
+  const names = features.map(({ name }) => name);
+  if (textWidth(names[feature], size) <= room) return names[feature];
+  return longestThatFits((length) => shortNames(names, length)[feature], size, room);
 }
 
 /** A question on one line if it fits, or else its feature above its test. @param {Dataset} dataset @param {TreeNode} node @param {number} size @param {number} room */
-export function questionLines({ features }, { feature, test, rule }, size, room) {
+export function questionLines(dataset, { feature, test, rule, threshold }, size, room) {
   if (textWidth(`${rule}?`, size) <= room) return [`${rule}?`];
-  const [name, asked] = [features[feature ?? 0].name, `${test}?`];
-  return [fitText(name, size, room), fitText(asked, size, room)];
+  // A list of categories may be cut short, but never a threshold.
+  const asked = threshold === null ? fitText(`${test}?`, size, room) : `${test}?`;
+  return [fitName(dataset, feature ?? 0, size, room), asked];
 }

@@ -7,29 +7,29 @@ import {
   votePhrase,
 } from "../../core/wording.js";
 import { button, fill, h, watcher } from "../../ui/dom.js";
-import { capitalized, count } from "../../ui/format.js";
+import { capitalized, count, valueText } from "../../ui/format.js";
 import { term } from "../../ui/term.js";
 import { classGlyph } from "../../ui/theme.js";
 import { holdsClasses } from "./colors.js";
 import { nodesWithPath } from "./diagram.js";
+import { withShortNames } from "./words.js";
 
 /** A longer path leaves out its middle. */
 const MOST_STEPS = 60;
 const WHY_MISSING =
   "In training, the node sent its rows with no value to the side that gave the better split. If it had no such rows, a missing value goes to the larger side.";
 
-/** @param {Step} step */
-function answer({ text, branch, value }) {
+/** The question above has named the feature, so the answer does not. @param {Dataset} dataset @param {Step} step */
+function answer({ features }, { text, test, feature, branch, value }) {
   const word = branch === "left" ? "yes" : "no";
-  const whose = typeof value === "string" ? "the query’s " : "";
-  if (value !== null) return [h("b", {}, capitalized(word)), `: ${whose}${text}.`];
-  return [
-    `${text}. Here, `,
-    term("missing values", WHY_MISSING),
-    " count as ",
-    h("b", {}, word),
-    ".",
-  ];
+  if (value === null) {
+    const missing = term("missing values", WHY_MISSING);
+    return ["The query has no value. Here, ", missing, " count as ", h("b", {}, word), "."];
+  }
+  const reason = test
+    ? text.slice(`${features[feature].name} = `.length)
+    : `the query has ${valueText(value)}`;
+  return [h("b", {}, capitalized(word)), `: ${reason}.`];
 }
 
 /** @param {Lab} lab */
@@ -46,12 +46,12 @@ export function createPath(lab) {
       h("p", {}, words),
     );
 
-  /** @param {Snapshot} snapshot @param {Step} step @param {TreeNode} node */
-  function stepItem(snapshot, step, node) {
+  /** @param {Snapshot} snapshot @param {Snapshot} short with short names @param {Step} step @param {TreeNode} node */
+  function stepItem(snapshot, short, step, node) {
     const drew =
-      step.candidates && drawsCandidates(snapshot) && candidatesPhrase(snapshot, step.candidates);
-    return item(node, `${node.rule}?`, [
-      answer(step),
+      step.candidates && drawsCandidates(snapshot) && candidatesPhrase(short, step.candidates);
+    return item(node, `${short.dataset.features[step.feature].name} ${node.test}?`, [
+      answer(snapshot.dataset, step),
       drew && h("span", { class: "extra" }, `${capitalized(drew)}.`),
     ]);
   }
@@ -62,9 +62,9 @@ export function createPath(lab) {
     update(snapshot, tree, path) {
       if (!changed(path)) return;
       const nodes = nodesWithPath(tree, path, snapshot.dataset);
-      const leaf = nodes.get(path.leaf.node);
+      const [leaf, short] = [nodes.get(path.leaf.node), withShortNames(snapshot)];
       const items = (/** @type {Step[]} */ steps) =>
-        steps.map((step) => stepItem(snapshot, step, nodes.get(step.node) ?? tree.nodes[0]));
+        steps.map((step) => stepItem(snapshot, short, step, nodes.get(step.node) ?? tree.nodes[0]));
       const skipped = Math.max(0, path.path.length - MOST_STEPS);
       fill(
         element,

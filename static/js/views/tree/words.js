@@ -1,8 +1,9 @@
 // How the views of one tree count and explain.
 import { hasBootstrap } from "../../core/wording.js";
-import { count, percent, plural } from "../../ui/format.js";
+import { count, percent, plural, shortNames } from "../../ui/format.js";
 import { term } from "../../ui/term.js";
 
+const LONGEST_NAME = 28;
 const MEANINGS = {
   draw: "One pick of a row for this tree. A row can be picked more than once, and then it counts more than once.",
   candidate:
@@ -17,6 +18,17 @@ const MEANINGS = {
 
 /** @param {keyof typeof MEANINGS} word @param {string} [text] as it stands in the sentence */
 export const explained = (word, text = word) => term(text, MEANINGS[word]);
+
+/** The same snapshot, with feature names that are short enough to repeat. @param {Snapshot} snapshot @returns {Snapshot} */
+export function withShortNames(snapshot) {
+  const { dataset } = snapshot;
+  const names = shortNames(
+    dataset.features.map(({ name }) => name),
+    LONGEST_NAME,
+  );
+  const features = dataset.features.map((feature, at) => ({ ...feature, name: names[at] }));
+  return { ...snapshot, dataset: { ...dataset, features } };
+}
 
 /** What a node's size counts. @param {Snapshot} snapshot */
 export const unitOf = (snapshot) => (hasBootstrap(snapshot) ? "draw" : "row");

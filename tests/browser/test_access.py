@@ -12,7 +12,7 @@ LINKS = [
 @pytest.mark.parametrize("query", LINKS)
 def test_no_axe_violation_and_no_sideways_scrolling(lab, page, query, width):
     page.set_viewport_size({"width": width, "height": 768})
-    lab.open(query).click("Table of Model map").check_access()
+    lab.open(query).check_access()
 
 
 @pytest.mark.parametrize("width", [1366, 360])
@@ -31,7 +31,7 @@ def test_nothing_jumps_while_the_page_loads(lab, page, width):
 
 def test_tabs_take_the_arrow_keys(lab, page):
     lab.open()
-    page.get_by_role("tab", name="Tree").press("ArrowLeft")
+    page.get_by_role("tab", name="Vote").press("ArrowLeft")
     expect(page.get_by_role("tab").last).to_be_focused()
     expect(page.get_by_role("tab").last).to_have_attribute("aria-selected", "true")
 
@@ -39,7 +39,7 @@ def test_tabs_take_the_arrow_keys(lab, page):
 def test_the_theme_switch_recolours_the_charts_and_is_in_the_link(lab, page):
     lab.open()
     title = page.locator(".map .xtitle")
-    light = title.evaluate("title => title.style.fill")
-    lab.click("Switch between light and dark")
+    light = title.evaluate("title => getComputedStyle(title).fill")
+    lab.click("Light or dark")
     assert lab.link() == {"theme": ["dark"]}
     expect(title).not_to_have_css("fill", light)

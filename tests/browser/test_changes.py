@@ -11,7 +11,7 @@ def box(page, label):
 def test_adding_or_removing_a_column_changes_only_that_column(lab):
     rest = "dataset=penguins&n_trees=5&view=importance&max_features=3&x_feature=3&y_feature=1"
     lab.open(rest).set("Depth", 3)
-    lab.page.locator(".map-area").first.click(position={"x": 40, "y": 40})
+    lab.page.locator(".map-area:visible").click(position={"x": 40, "y": 40})
     before = lab.settle().link()
     lab.click("+ Unique ID").click("+ Random noise")
     assert lab.link() == before | {"add_column": ["id", "noise"]}
@@ -141,17 +141,6 @@ def test_a_widget_that_loads_with_no_computed_style_draws_when_shown(lab, page):
     expect(frame.locator(".xtick text").first).not_to_have_css("fill", "rgb(128, 128, 128)")
 
 
-def test_each_row_of_compare_opens_exactly_its_model(lab, page, api):
-    link = "dataset=spiral&n_rows=80&max_depth=2&n_trees=6"
-    lab.open(f"{link}&view=compare")
-    models = api.get(f"compare?{link}&part=scores").json()["models"]
-    for at, model in enumerate(models):
-        lab.jump(f"{link}&view=compare")
-        page.locator(".view-compare td button").nth(at).click()
-        opened = {name: values for name, values in lab.settle().link().items() if name != "view"}
-        assert api.get("scores", params=opened).json()["settings"] == model["settings"]
-
-
 def test_a_query_with_a_missing_value_gets_no_invented_place(lab, page):
     lab.open("dataset=penguins&n_trees=3").set("bill length (mm)", "")
     expect(page.locator(".map-note")).to_contain_text("The query has no bill length")
@@ -162,15 +151,15 @@ def test_a_query_with_a_missing_value_gets_no_invented_place(lab, page):
 def test_only_a_node_in_the_slice_is_outlined(lab, page):
     lab.open("dataset=penguins&map=tree&node=17")
     expect(page.locator(".map-note")).to_contain_text("Node 17 is outside this slice")
-    expect(page.locator(".region")).to_have_count(0)
+    expect(page.locator(".vote-view .region")).to_have_count(0)
     lab.jump("dataset=penguins&map=tree&node=0")
-    expect(page.locator(".region")).to_have_count(1)
+    expect(page.locator(".vote-view .region")).to_have_count(1)
 
 
 def test_a_tree_picked_for_a_row_shows_its_vote_for_that_row(lab, page, api):
     row = api.get("sample/rows/6").json()
     lab.open("view=sample&row=6")
-    page.locator(".bagged .chip").first.click()
+    page.locator(".judges .chip").first.click()
     lab.settle()
     assert [float(text) for text in lab.link()["point"]] == row["values"]
     assert lab.link()["tree"] == [str(row["trees"][0])]

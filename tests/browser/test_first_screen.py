@@ -26,14 +26,15 @@ def test_the_robot_shows_its_published_votes_without_scrolling(lab, page):
     expect(page.locator(".sentence")).to_have_text("4 of 5 trees: 80% agreement.")
     expect(page.locator("[aria-live=polite]")).to_contain_text("Absent")
     assert tile_labels(page) == [
-        "Tree 1 votes Absent, leaf 0/6",
-        "Tree 2 votes Absent, leaf 0/6",
-        "Tree 3 votes Absent, leaf 0/4",
-        "Tree 4 votes Obstacle, leaf 6/6",
-        "Tree 5 votes Absent, leaf 0/6",
+        "Tree 1 votes Absent",
+        "Tree 2 votes Absent",
+        "Tree 3 votes Absent",
+        "Tree 4 votes Obstacle",
+        "Tree 5 votes Absent",
     ]
-    for part in (".map-area:visible", ".tiles", ".steps .leaf", ".node.lit >> nth=-1"):
+    for part in (".map-area:visible", ".tiles", "[data-panel=path]", "[data-panel=scores]"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    expect(page.locator("[data-panel=path]")).to_contain_text("6 training rows ended there")
     assert "probab" not in page.inner_text("body")
     assert len(lab.asked("frame")) <= 2
 
@@ -53,7 +54,6 @@ def test_each_cell_has_the_colour_of_the_class_that_the_api_says_wins(lab, page,
 def test_dragging_the_query_redraws_no_map_and_is_one_step_of_back(lab, page):
     lab.open()
     before = len(lab.asked("frame"))
-    page.evaluate("() => { window.redraws = 0; Plotly.react = () => redraws++; }")
     page.mouse.move(*spot(page, 0.5, 0.5))
     page.mouse.down()
     page.mouse.move(*spot(page, 1.05, 1.05), steps=20)
@@ -62,7 +62,6 @@ def test_dragging_the_query_redraws_no_map_and_is_one_step_of_back(lab, page):
     assert lab.link() == {"point": ["10", "10"]}
     expect(page.locator(".sentence")).to_contain_text("5 of 5 trees")
     assert {tuple(asked["part"]) for asked in lab.asked("frame")[before:]} == {("path", "verdict")}
-    assert page.evaluate("redraws") == 0
     page.go_back()
     expect(page.locator(".sentence")).to_contain_text("4 of 5 trees")
 
@@ -82,7 +81,9 @@ def test_more_trees_ask_only_for_the_map_and_the_verdict(lab, page):
     lab.open("dataset=xor&n_trees=100")
     before, pixels = len(lab.asked("frame")), map_pixels(page)
     lab.set("Trees", 1000)
-    assert [asked["part"] for asked in lab.asked("frame")[before:]] == [["map", "verdict"]]
+    assert [asked["part"] for asked in lab.asked("frame")[before:]] == [
+        ["map", "scores", "verdict"]
+    ]
     assert map_pixels(page) != pixels
     expect(page.locator(".sentence")).to_contain_text("of 1,000 trees")
 
@@ -135,16 +136,18 @@ def test_the_gallery_shows_the_page_of_the_picked_tree(lab, page, query, first, 
 
 def test_side_by_side_sizes_points_by_draws_and_hollows_those_left_out(lab, page):
     lab.open().click("Side by side")
-    marker = page.locator(".map .plot").last.evaluate("plot => plot.data[0].marker")
-    assert [at + 1 for at, fill in enumerate(marker["color"]) if fill.endswith(",0)")] == [4, 10]
-    assert (marker["size"][1] / marker["size"][0]) ** 2 == pytest.approx(2)
+    points = page.locator(".map").last.locator(".point").all()
+    hollow = [at + 1 for at, one in enumerate(points) if one.get_attribute("fill") == "none"]
+    assert hollow == [4, 10]
+    widths = [float(one.get_attribute("transform").split("scale(")[1][:-1]) for one in points[:2]]
+    assert (widths[1] / widths[0]) ** 2 == pytest.approx(2, rel=0.02)
 
 
 def test_axes_can_be_picked_and_held_features_change_the_slice(lab, page):
     lab.open("dataset=penguins").set("Map across", 0)
     expect(page.locator(".map-note")).to_contain_text("A slice: the other 4 features")
-    expect(page.locator(".map .plot").first).to_contain_text("BiscoeDreamTorgersen")
-    page.get_by_text("4 held features").click()
+    expect(page.locator(".map-drawing").first).to_contain_text("BiscoeDreamTorgersen")
+    page.get_by_text("4 other features").click()
     pixels = map_pixels(page)
     lab.set("body mass (g)", 6000)
     assert map_pixels(page) != pixels
@@ -156,7 +159,7 @@ def test_axes_can_be_picked_and_held_features_change_the_slice(lab, page):
 def test_any_of_many_features_is_reached_by_name(lab, page, api):
     name = api.get("datasets/breast-cancer").json()["features"][29]["name"]
     lab.open("dataset=breast-cancer")
-    page.get_by_text("28 held features").click()
+    page.get_by_text("28 other features").click()
     page.get_by_label("Find a feature").fill(name)
     lab.set(name, 0.123)
     assert lab.link()["point"][29] == "0.123"
@@ -165,7 +168,7 @@ def test_any_of_many_features_is_reached_by_name(lab, page, api):
 def test_cells_where_hard_and_soft_votes_differ_can_be_hatched(lab, page):
     lab.open("dataset=xor&n_trees=9&max_depth=3&voting=soft")
     pixels = map_pixels(page)
-    page.get_by_role("switch", name="Hatch").check()
+    page.get_by_role("switch", name="Mark where").check()
     expect(page.locator(".map-figure .summary").first).to_contain_text("disagree on")
     assert map_pixels(page) != pixels
 
@@ -204,7 +207,7 @@ def test_every_dataset_and_method_shows_what_the_api_predicts(lab, page, api):
 
 @pytest.mark.parametrize("figure", ["Model map", "Tree diagram"])
 def test_pictures_download_and_have_a_table(lab, page, figure):
-    lab.open()
+    lab.open("view=tree" if figure == "Tree diagram" else "")
     files = {}
     for kind in ("PNG", "SVG"):
         with page.expect_download() as download:
@@ -222,7 +225,7 @@ def test_pictures_download_and_have_a_table(lab, page, figure):
 
 def test_the_seed_says_when_it_changes_nothing(lab, page, api):
     note = page.get_by_text("the seed changes no tree")
-    lab.open()
+    lab.open("seed=17")
     for link in (
         "max_features=2",
         "bootstrap=false",

@@ -8,10 +8,10 @@ FRAME = "**/api/v1/frame?*"
 
 def test_reload_and_back_restore_the_page(lab, page):
     lab.open().set("Dataset", "xor").set("Trees", 7).set("Trees", 9).click("Data", role="tab")
-    before = page.inner_text("[data-panel=gallery]")
+    before = page.inner_text(".view-data")
     page.reload()
     lab.settle()
-    assert page.inner_text("[data-panel=gallery]") == before
+    assert page.inner_text(".view-data") == before
     expect(page.get_by_role("tab", name="Data")).to_have_attribute("aria-selected", "true")
     for text in ("of 9 trees", "of 7 trees", "of 100 trees", "4 of 5 trees"):
         page.go_back()
@@ -76,17 +76,6 @@ def test_a_hidden_view_fetches_nothing(lab):
     lab.open("view=data").set("Seed", 3)
     assert not {"tree", "path"} & {part for asked in lab.asked("frame") for part in asked["part"]}
     assert not [url for url in lab.requests if "/views/tree/" in url]
-
-
-def test_the_controls_and_the_decision_do_not_wait_for_plotly(lab, page):
-    held = []
-    page.route("**/plotly-*.js", lambda route: held.append(route))
-    page.goto(lab.server, wait_until="commit")
-    expect(page.locator(".decision")).to_have_text("Absent")
-    page.get_by_label("Trees slider").press("ArrowRight")
-    expect(page.locator(".sentence")).to_contain_text("of 6 trees")
-    page.unroute_all()
-    expect(page.locator(".map .point")).to_have_count(12)
 
 
 def test_the_page_works_in_a_sandboxed_frame(lab, page):

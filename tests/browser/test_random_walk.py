@@ -16,15 +16,15 @@ MOVES = {
     "Tree number": [1, 2, 30],
     "Map up": [0, 1, 2],
 }
-BUTTONS = ["Reset", "+ Unique ID", "Remove Unique ID", "Side by side", "↙ Left child"]
-TABS = ["Tree", "Splits", "Sample", "Importance", "Data"]
+BUTTONS = ["Reset", "+ Unique ID", "Remove Unique ID", "Side by side", "↙ Yes side"]
+TABS = ["Vote", "Trees", "Tree", "Splits", "Sample", "Features", "Importance", "Data"]
 # Every field that can be seen, as [label, value, choices, whether it is locked].
 FIELDS = """() => [...document.querySelectorAll(".field :is(select, [type=number])")]
   .filter((field) => field.checkVisibility())
   .map((field) => [field.labels[0].textContent, field.value,
     field.options && [...field.options].map((one) => one.value), field.matches(":disabled")])"""
 SHOWN_BUTTONS = """() => [...document.querySelectorAll("button:enabled:not([aria-disabled=true])")]
-  .filter((one) => one.checkVisibility()).map((one) => one.ariaLabel ?? one.textContent)"""
+  .filter((one) => one.checkVisibility()).map((one) => one.ariaLabel ?? one.firstChild?.textContent)"""
 
 
 def take_step(lab, rng):
@@ -43,24 +43,27 @@ def take_step(lab, rng):
     return arguments
 
 
-def appearance(page):
+def appearance(lab):
+    page = lab.page
     page.mouse.move(0, 0)
     # What is said to screen readers trails the page on purpose.
     page.add_style_tag(content="[aria-live] { display: none }")
     page.evaluate("document.querySelectorAll('details').forEach((one) => (one.open = true))")
+    page.wait_for_timeout(50)
+    lab.settle()
     return [*page.inner_text("main").splitlines(), *map(str, page.evaluate(FIELDS))]
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_the_page_equals_a_fresh_load_of_its_link(lab, page, seed):
     rng, steps = random.Random(seed), []
-    lab.open()
+    lab.open("seed=17")
     for _ in range(3):
         steps += [take_step(lab, rng) for _ in range(6)]
         assert page.get_by_role("alert").count() == 0, steps
-        walked = appearance(page)
+        walked = appearance(lab)
         lab.open(urlsplit(page.url).query)
-        assert walked == appearance(page), steps
+        assert walked == appearance(lab), steps
 
 
 @pytest.mark.parametrize(

@@ -16,9 +16,9 @@ const ARROW_KEYS = new Map([
 ]);
 const KEY_IS_OFF = "forestlab.present-key-off";
 
-/** Speech input can type a letter by accident, so the key can be turned off. */
+/** Speech input can type a letter by accident, so the key can be turned off. A sandbox has no storage. */
 export const presentKey = {
-  isOn: () => !localStorage.getItem(KEY_IS_OFF),
+  isOn: () => origin === "null" || !localStorage.getItem(KEY_IS_OFF),
   set: (/** @type {boolean} */ on) => localStorage.setItem(KEY_IS_OFF, on ? "" : "true"),
 };
 

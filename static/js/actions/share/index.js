@@ -30,10 +30,22 @@ const THEMES = [
   ["dark", "Dark"],
 ];
 
+/** In pixels: the narrowest frame to allow for, and the window from which the preview's height will do. */
+const [PHONE_FRAME, WIDE_WINDOW] = [320, 860];
+
 await loadStyle("share.css");
 
 const toChoices = (/** @type {string[][]} */ pairs) =>
   pairs.map(([value, label]) => ({ value, label }));
+
+/** A narrow widget is taller. It is measured between two paints, so nobody sees it. @param {HTMLIFrameElement} preview */
+function heightOnPhone(preview) {
+  preview.style.width = `${PHONE_FRAME}px`;
+  const parts = [...(preview.contentDocument?.querySelectorAll("main, footer") ?? [])];
+  const height = parts.reduce((sum, part) => sum + part.getBoundingClientRect().height, 0);
+  preview.style.width = "";
+  return Math.ceil(height);
+}
 
 /** The controls that this model has, by name, with their labels. @param {Lab} lab */
 function applicableControls({ table, snapshot }) {
@@ -121,12 +133,16 @@ export function open(lab) {
     address = pageAddress("embed", withParams(layout, withParams({ theme: null }, state)));
     linkField.set(address);
     const title = `Forest Lab: ${lab.snapshot?.dataset.title ?? "a random forest"}`;
+    const wide = Number(preview.height);
+    const tallest = Math.max(wide, heightOnPhone(preview));
+    // A host that drops the style still has the height that fits everywhere.
+    const fitted = `clamp(${wide}px, (${WIDE_WINDOW}px - 100vw) * 1000, ${tallest}px)`;
     const frame = h("iframe", {
       src: address,
       title,
       width: "100%",
-      height: preview.height,
-      style: "border: 0",
+      height: tallest,
+      style: `border: 0; height: ${fitted}`,
     });
     snippetField.set(new XMLSerializer().serializeToString(frame).replace(/ xmlns="[^"]*"/, ""));
   }

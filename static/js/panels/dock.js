@@ -1,6 +1,8 @@
 // Where the rail has no room, it shows one control at a time. These buttons choose which.
 import { button, fill, h, setAttributes, watcher } from "../ui/dom.js";
+import { shortNames } from "../ui/format.js";
 
+const LONGEST_NAME = 20;
 const MAIN_FIELDS = ".field:not(details *, [data-control=axes] *)";
 
 /** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
@@ -27,9 +29,9 @@ export function mount(root, lab) {
     if (changed(fields.length, ...labels))
       fill(
         choices,
-        labels.map((label) =>
-          button(label, () => {
-            inHand = label;
+        shortNames(labels, LONGEST_NAME).map((name, at) =>
+          button(name, () => {
+            inHand = labels[at];
             setOpen(false);
             update();
           }),

@@ -1,9 +1,10 @@
 // The query's controls and the map's axes. A wide table's other features fold away behind a filter.
 import { fill, h, setText, show, watcher } from "../ui/dom.js";
 import { selectField, sliderField, switchField } from "../ui/fields.js";
-import { count, fineStep } from "../ui/format.js";
+import { count, fineStep, shortNames } from "../ui/format.js";
 
 const ALL_SHOWN = 3;
+const LONGEST_NAME = 20;
 const MOST_LISTED = 12;
 
 /**
@@ -131,9 +132,10 @@ export function axisControls(lab) {
     /** @param {Snapshot} snapshot */
     update({ dataset, x_feature: across, y_feature: up }) {
       if (changed(dataset)) {
-        const choices = dataset.features.map(({ name }, at) => ({
+        const names = dataset.features.map(({ name }) => name);
+        const choices = shortNames(names, LONGEST_NAME).map((label, at) => ({
           value: String(at),
-          label: name,
+          label,
         }));
         const labels = choices.length > 2 ? ["Map across", "Map up"] : [];
         fields = labels.map((label, axis) =>

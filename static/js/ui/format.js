@@ -11,7 +11,7 @@ export function number(value, digits = 4) {
   const rounded = Number(value.toPrecision(digits)) || 0;
   const extreme = size >= 1e12 || (size > 0 && size < 1e-4);
   const plain = size >= 10 ** digits ? Math.round(value) : rounded;
-  return (extreme ? rounded.toExponential() : count(plain)).replace("-", "−");
+  return (extreme ? rounded.toExponential() : count(plain)).replaceAll("-", "−");
 }
 
 export const signed = (/** @type {number} */ value, digits = 4) =>
@@ -44,11 +44,11 @@ export function stepTexts(from, to, digits = 3) {
   const last = Math.max(Math.min(0, magnitude(to - from) - digits + 1), largest - 12);
   const unit = Number(`1e${last}`);
   const [start, end] = [snap(from, unit), snap(to, unit)];
-  return {
-    from: number(start, MOST_DIGITS),
-    step: signed(snap(end - start, unit), MOST_DIGITS),
-    to: number(end, MOST_DIGITS),
-  };
+  // Written out in full where they can be, so that their digits line up.
+  const text = (/** @type {number} */ value) =>
+    last < -9 ? number(value, MOST_DIGITS) : count(value || 0).replace("-", "−");
+  const step = snap(end - start, unit);
+  return { from: text(start), step: (step > 0 ? "+" : "") + text(step), to: text(end) };
 }
 
 /** Never says 0% or 100% of a share that is neither. @param {number | null} share */

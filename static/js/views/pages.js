@@ -32,8 +32,8 @@ export function createNotice(lab) {
 
 /** @param {string} param the link parameter that names the open page @param {Page[]} pages */
 export function pagedView(param, pages) {
-  const openPage = (/** @type {Lab | undefined} */ lab) =>
-    pages.find(({ value }) => value === lab?.link.get(param)) ?? pages[0];
+  const openPage = (/** @type {Lab} */ lab) =>
+    pages.find(({ value }) => value === lab.link.get(param)) ?? pages[0];
 
   /** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
   function mount(root, lab) {
@@ -63,7 +63,7 @@ export function pagedView(param, pages) {
   }
   return {
     mount,
-    intro: (/** @type {Snapshot} */ snapshot, /** @type {Lab | undefined} */ lab = undefined) =>
+    intro: (/** @type {Snapshot} */ snapshot, /** @type {Lab} */ lab) =>
       openPage(lab).intro?.(snapshot) ?? "",
   };
 }

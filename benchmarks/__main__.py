@@ -12,6 +12,7 @@ BENCHMARKS = (
     "boosting",
     "accuracy",
     "importance",
+    "explaining",
     "imported",
     "upload",
     "data_frames",

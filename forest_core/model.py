@@ -18,6 +18,7 @@ from forest_core.saving.write import write_model
 from forest_core.settings import Settings
 from forest_core.trees.ensemble import Ensemble
 from forest_core.trees.sampling import count_draws
+from forest_core.trees.shapley import Explanation, explain
 from forest_core.trees.tree import Tree
 
 
@@ -44,6 +45,10 @@ class Model(Ensemble):
         if not self.data.classes:
             raise ForestError("A regression model has no votes; use predict.")
         return self.evaluate(encode_rows(self.data.features, X))
+
+    def explain(self, X: Any) -> Explanation:
+        """Exact Shapley values of the vote fractions, the number, or gradient boosting's scores."""
+        return explain(self, encode_rows(self.data.features, X))
 
     def vote_map(
         self,

@@ -1,6 +1,7 @@
 """Compiling every kernel ahead of the first real call."""
 
 from forest_core.analysis.boosting import fitted_to
+from forest_core.analysis.dependence import individual_curves, make_line
 from forest_core.analysis.permutation import permutation_importance
 from forest_core.analysis.scores import scores
 from forest_core.analysis.splits import explore_splits
@@ -22,6 +23,8 @@ def warm_up() -> None:
             model.predict(data.X)
             model.predicting_seconds(1)
             model.vote_map(resolution=2)
+            model.explain(data.X)
+            individual_curves(model, make_line(data, 2, 0), data.X)
             model.tree(1).path(data.X[0])
             model.draw_counts()
             scores(model)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from forest_core.analysis.followed_class import followed_class
 from forest_core.analysis.staged import Loss, StagedScorer, add_all_trees, round_contributions
 from forest_core.arrays import Floats
 from forest_core.data.dataset import Dataset
@@ -53,14 +54,10 @@ def waterfall(model: Model, row: Floats, for_class: int | None = None) -> Waterf
     """For an encoded row. `for_class` defaults to class 1 of two, or the predicted one of more."""
     require_boosting(model.settings)
     n_classes = model.data.n_classes
-    if for_class is not None and not 0 <= for_class < n_classes:
-        allowed = f"be from 0 to {n_classes - 1}" if n_classes else "be left out for numbers"
-        raise ForestError(f"for_class must {allowed}, not {for_class}.", "for_class")
+    for_class = followed_class(model, row, for_class)
     contributions = round_contributions(model, model.leaves(row[None]))[:, 0]
     contributions = np.vstack([model.start, contributions])
     outputs, against_class = model.evaluate(row[None]), None
-    if for_class is None and n_classes:
-        for_class = 1 if n_classes == 2 else int(model.decide(outputs)[0])
     if for_class is None:
         amounts = contributions[:, 0]
     elif model.trees_vote:

@@ -51,12 +51,12 @@ def paint(
             while splits.feature[node] != LEAF:
                 feature = splits.feature[node]
                 if feature == grid.x_feature:
-                    cut, rest = _end_of_run(splits, node, grid.x, x_start, x_stop)
+                    cut, rest = end_of_run(splits, node, grid.x, x_start, x_stop)
                     _push(pending, n_pending, rest, cut, x_stop, y_start, y_stop)
                     n_pending += cut < x_stop
                     x_stop, value = cut, grid.x[x_start]
                 elif feature == grid.y_feature:
-                    cut, rest = _end_of_run(splits, node, grid.y, y_start, y_stop)
+                    cut, rest = end_of_run(splits, node, grid.y, y_start, y_stop)
                     _push(pending, n_pending, rest, x_start, x_stop, cut, y_stop)
                     n_pending += cut < y_stop
                     y_stop, value = cut, grid.y[y_start]
@@ -65,9 +65,9 @@ def paint(
                 node = next_node(splits, node, value)
             for entry in entries_of(contributions, node):
                 plane = planes[tree * planes_per_tree + contributions.column[entry]]
-                _mark_corners(plane, contributions.amount[entry], x_start, x_stop, y_start, y_stop)
+                mark_corners(plane, contributions.amount[entry], x_start, x_stop, y_start, y_stop)
     for index in range(len(planes)):
-        _sum_up(planes[index])
+        sum_up(planes[index])
 
 
 @inline
@@ -80,7 +80,7 @@ def _push(
 
 
 @inline
-def _end_of_run(splits: Splits, node: int, axis: Floats, start: int, stop: int) -> tuple[int, int]:
+def end_of_run(splits: Splits, node: int, axis: Floats, start: int, stop: int) -> tuple[int, int]:
     """The first cell that `node` sends the other way than the cell at `start`, or `stop`; and the
     node from which the cells after that go on. Categories can change sides again and again."""
     threshold = splits.threshold[node]
@@ -101,7 +101,7 @@ def _end_of_run(splits: Splits, node: int, axis: Floats, start: int, stop: int) 
 
 
 @inline
-def _mark_corners(
+def mark_corners(
     plane: Floats, amount: float, x_start: int, x_stop: int, y_start: int, y_stop: int
 ) -> None:
     height, width = plane.shape
@@ -115,7 +115,7 @@ def _mark_corners(
 
 
 @inline
-def _sum_up(plane: Floats) -> None:
+def sum_up(plane: Floats) -> None:
     """Running sums down and across. Across, four lines go together so that additions overlap."""
     height, width = plane.shape
     for y in range(1, height):

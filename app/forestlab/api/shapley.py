@@ -1,0 +1,149 @@
+"""Shapley values: of one point, and over many rows."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from forest_core import cost
+from forest_core.analysis.followed_class import followed_class
+from forest_core.analysis.shapley import Output, explain_point, explain_rows, output_of
+from forest_core.analysis.validation import sample_rows
+from forest_core.data.encoding import decode_row
+from forest_core.trees.shapley import seconds_per_node
+from forestlab.api.base.class_query import ClassQuery, check_feature
+from forestlab.api.base.costs import array_cost, listing_cost
+from forestlab.api.base.fields import Matrix, Numbers, Point, Value, about, sent_as
+from forestlab.api.base.host import Cost
+from forestlab.api.base.link_settings import ResolvedSettings, with_example
+from forestlab.api.base.model_request import ModelRequest, resolve_request
+from forestlab.api.predictions import Decision, describe_decision
+
+router = APIRouter(tags=["Importance"])
+
+USUAL_ROWS, FEWEST_ROWS = 300, 10
+# Estimated seconds that a request may take without having asked for more.
+USUAL_SECONDS = 3.0
+
+
+@with_example(point=["5", "5"], feature=0)
+class ExplainQuery(ClassQuery):
+    feature: int | None = Field(
+        None, ge=0, description="Also give each tree's share of this feature's value."
+    )
+
+
+class ShapleyQuery(ClassQuery):
+    max_rows: int | None = Field(
+        None,
+        ge=1,
+        le=100_000,
+        description=f"Explain a random sample of this many training rows. The default is "
+        f"{USUAL_ROWS}, or as many tens as take a few seconds.",
+    )
+
+
+class Explained(TypedDict):
+    settings: ResolvedSettings
+    for_class: Annotated[int | None, about("The class whose output is explained.", 1)]
+    output: Annotated[
+        Output,
+        about(
+            "What the values add up to: the number, the class's vote fraction, or in gradient "
+            "boosting its log odds (of two classes) or raw score (of more).",
+            "fraction",
+        ),
+    ]
+    base_value: Annotated[float, about("The trees' average output on their own rows.", 0.4)]
+
+
+class ExplainReply(Explained):
+    point: Point
+    values: Annotated[Numbers, about("Each feature's Shapley value.", [-0.15, -0.05])]
+    value: Annotated[float, about("The output at the point: base_value plus the values.", 0.2)]
+    tree_values: Annotated[
+        Numbers | None, about("Each tree's share of the value of `feature`.", [-0.1, -0.05])
+    ]
+    decision: Annotated[Decision, about("What the whole model says.")]
+
+
+class ShapleyReply(Explained):
+    points: Annotated[
+        Any, sent_as(list[list[Value]]), about("The rows that were explained.", [[5, 5]])
+    ]
+    values: Annotated[Matrix, about("Per row and feature.", [[-0.15, -0.05]])]
+    mean_size: Annotated[Numbers, about("Each feature's mean absolute value.", [0.15, 0.05])]
+    n_rows: Annotated[int, about("How many training rows there are.", 12)]
+
+
+@router.get("/explain", response_model=ExplainReply)
+async def explain(request: Request, query: Annotated[ExplainQuery, Query()]) -> Response:
+    """How far each feature moves the output at `point` from the average. These are exact
+    path-dependent Shapley values. They describe the model, not causes."""
+    asked = await resolve_request(request, query)
+    row = asked.point(query)
+    check_feature("feature", query.feature, asked.data)
+
+    def build() -> ExplainReply:
+        model = asked.model()
+        for_class = followed_class(model, row, query.for_class)
+        found = explain_point(model, row, for_class)
+        return ExplainReply(
+            settings=asked.resolved_settings,
+            for_class=for_class,
+            output=output_of(model),
+            base_value=found.base,
+            point=decode_row(asked.data.features, row),
+            values=found.by_tree.sum(axis=0),
+            value=found.value,
+            tree_values=None if query.feature is None else found.by_tree[:, query.feature],
+            decision=describe_decision(model, row),
+        )
+
+    n_trees = asked.settings.n_trees * cost.trees_per_round(asked.data, asked.settings)
+    extra = Cost(_seconds_per_row(asked)) + array_cost(n_trees * asked.data.n_features)
+    return await asked.answer(build, extra + asked.predicting_cost(100))
+
+
+@router.get("/shapley", response_model=ShapleyReply)
+async def get_shapley(request: Request, query: Annotated[ShapleyQuery, Query()]) -> Response:
+    """Shapley values of a sample of the training rows, as for a beeswarm."""
+    asked = await resolve_request(request, query)
+    data, point, per_row = asked.data, asked.point(query), _seconds_per_row(asked)
+    affordable = max(FEWEST_ROWS, int(round(USUAL_SECONDS / per_row, -1)))
+    n_sampled = min(data.n_rows, query.max_rows or min(USUAL_ROWS, affordable))
+
+    def build() -> ShapleyReply:
+        model = asked.model()
+        rows = sample_rows(data, n_sampled, asked.settings.seed).X
+        for_class = followed_class(model, point, query.for_class)
+        base, values = explain_rows(model, rows, for_class)
+        return ShapleyReply(
+            settings=asked.resolved_settings,
+            for_class=for_class,
+            output=output_of(model),
+            base_value=base,
+            points=[decode_row(data.features, row) for row in rows],
+            values=values,
+            mean_size=np.abs(values).mean(axis=0),
+            n_rows=data.n_rows,
+        )
+
+    explaining = Cost(n_sampled * per_row, lower=("max_rows", "n_trees"))
+    listing = listing_cost(2 * n_sampled * data.n_features, "max_rows")
+    return await asked.answer(build, explaining + listing)
+
+
+def _seconds_per_row(asked: ModelRequest) -> float:
+    """From the link alone, so that the default number of rows never depends on the cache."""
+    data, settings = asked.data, asked.settings
+    if imported := asked.source.imported:
+        n_nodes = imported.trees.n_nodes * settings.n_trees / imported.settings.n_trees
+        depth = float(imported.trees.depths.max())
+    else:
+        n_nodes = cost.model_bytes(data, settings) / cost.NODE_BYTES
+        depth = 2 * cost.typical_depth(data, settings)
+    per_class = max(n_nodes, 1) / cost.trees_per_round(data, settings)
+    return per_class * seconds_per_node(depth, data.n_features)

@@ -7,7 +7,7 @@ from benchmarks.browser import SETTLED, chromium_page
 from benchmarks.harness import Result, serving
 
 DATASETS = ("robot", "xor", "sine", "penguins", "breast-cancer")
-QUESTIONS = ("rows", "change")
+QUESTIONS = ("features", "rows", "change", "response")
 
 _TIME_STEPS = """async (steps) => {
   const area = document.querySelector(".view-why .map-area");

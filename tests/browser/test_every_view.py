@@ -11,6 +11,7 @@ TABS = re.findall(r'\bid: "(\w+)"', (ROOT / "static/js/views/index.js").read_tex
 PAGES = [
     *(f"accuracy&check={check}" for check in ("mistakes", "decisions", "tuning", "leak")),
     *("variance&chart=measured&sets=3", "variance&chart=bias&sets=3"),
+    *("importance&chart=shapley", "why&why=response"),
     *("importance&chart=roots", "rounds&chart=query"),
 ]
 VIEWS = [*PAGES, *TABS]

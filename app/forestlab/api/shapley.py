@@ -31,7 +31,10 @@ USUAL_SECONDS = 3.0
 @with_example(point=["5", "5"], feature=0)
 class ExplainQuery(ClassQuery):
     feature: int | None = Field(
-        None, ge=0, description="Also give each tree's share of this feature's value."
+        None,
+        ge=0,
+        description="The feature to give `tree_values` for. The default has the largest value, "
+        "up or down.",
     )
 
 
@@ -63,8 +66,9 @@ class ExplainReply(Explained):
     point: Point
     values: Annotated[Numbers, about("Each feature's Shapley value.", [-0.15, -0.05])]
     value: Annotated[float, about("The output at the point: base_value plus the values.", 0.2)]
+    feature: int
     tree_values: Annotated[
-        Numbers | None, about("Each tree's share of the value of `feature`.", [-0.1, -0.05])
+        Numbers, about("Each tree's share of the value of `feature`.", [-0.1, -0.05])
     ]
     decision: Annotated[Decision, about("What the whole model says.")]
 
@@ -90,15 +94,18 @@ async def explain(request: Request, query: Annotated[ExplainQuery, Query()]) -> 
         model = asked.model()
         for_class = followed_class(model, row, query.for_class)
         found = explain_point(model, row, for_class)
+        values = found.by_tree.sum(axis=0)
+        feature = int(np.abs(values).argmax()) if query.feature is None else query.feature
         return ExplainReply(
             settings=asked.resolved_settings,
             for_class=for_class,
             output=output_of(model),
             base_value=found.base,
             point=decode_row(asked.data.features, row),
-            values=found.by_tree.sum(axis=0),
+            values=values,
             value=found.value,
-            tree_values=None if query.feature is None else found.by_tree[:, query.feature],
+            feature=feature,
+            tree_values=found.by_tree[:, feature],
             decision=describe_decision(model, row),
         )
 

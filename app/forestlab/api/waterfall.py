@@ -3,28 +3,22 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import Field
 from typing_extensions import TypedDict
 
 from forest_core.analysis.rounds import require_boosting, waterfall
 from forest_core.data.encoding import decode_row
+from forestlab.api.base.class_query import ClassQuery
 from forestlab.api.base.fields import Numbers, Point, about
 from forestlab.api.base.link_settings import ResolvedSettings, with_example
 from forestlab.api.base.model_request import resolve_request
-from forestlab.api.base.queries import PointQuery
 from forestlab.api.predictions import Decision, describe_decision
 
 router = APIRouter(tags=["Boosting"])
 
 
 @with_example(method="gradient_boosting")
-class WaterfallQuery(PointQuery):
-    for_class: int | None = Field(
-        None,
-        ge=0,
-        description="The class to follow. The default is class 1 of two, or the predicted one of "
-        "more.",
-    )
+class WaterfallQuery(ClassQuery):
+    pass
 
 
 class WaterfallReply(TypedDict):

@@ -2,7 +2,7 @@
 import { anything, oneOf, wholeNumber } from "../core/link-rules.js";
 
 /** The pages of a view, after its first. */
-const chart = oneOf("measured", "bias", "roots", "query");
+const chart = oneOf("measured", "bias", "shapley", "roots", "query");
 
 /** What a user wants to know. Vote is the lab's own first screen. */
 export const TABS = {
@@ -86,7 +86,10 @@ export const VIEWS = [
     title: "Why",
     load: () => import("./why/index.js"),
     params: {
-      why: oneOf("rows", "change"),
+      why: oneOf("features", "rows", "change", "response"),
+      feature: wholeNumber(0),
+      second_feature: wholeNumber(0),
+      for_class: wholeNumber(0),
       proximity: oneOf("true", "false"),
       goal: anything,
       by: anything,

@@ -6,6 +6,8 @@ import { fill, h, setAttributes, setText, show, svg, watcher } from "../../ui/do
 import { segmentedField } from "../../ui/fields.js";
 import { marked } from "../shared.js";
 import * as change from "./change.js";
+import * as features from "./features.js";
+import * as response from "./response.js";
 import * as rows from "./rows.js";
 import { createStrip } from "./strip.js";
 
@@ -22,8 +24,10 @@ import { createStrip } from "./strip.js";
 
 /** @type {{value: string, label: string, mount(root: HTMLElement, lab: Lab, why: Why): Panel}[]} */
 const QUESTIONS = [
+  { value: "features", label: "Which features", ...features },
   { value: "rows", label: "Which rows", ...rows },
   { value: "change", label: "What would change it", ...change },
+  { value: "response", label: "How it acts", ...response },
 ];
 
 /** @param {string[]} clauses */

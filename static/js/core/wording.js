@@ -190,13 +190,13 @@ export function leafPhrase(snapshot, { draws, class_counts: counts }) {
 }
 
 /** A built-in dataset has its own story. @param {Snapshot} snapshot */
-export function taskQuestion({ dataset: { question, target, features, classes } }) {
+export function taskQuestion({ dataset: { question, target, features } }) {
   if (question) return question;
   const from =
     features.length > 2
       ? `${count(features.length)} features`
       : features.map(({ name }) => name).join(" and ");
-  return `${classes ? "Which" : "How large is"} “${target}” ${classes ? "does a new row have" : "for a new row"}, from its ${from}?`;
+  return `Can “${target}” be predicted from ${from}?`;
 }
 
 /** Where the model came from, and what to try first. @param {Snapshot} snapshot */

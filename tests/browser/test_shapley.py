@@ -1,5 +1,7 @@
 """The waterfall of Shapley values, partial dependence, and the curves along the sliders."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -43,3 +45,16 @@ def test_partial_dependence_is_a_curve_for_one_feature_and_a_map_for_two(lab, pa
     lab.set("and", 0)
     reply = api.get(f"dependence?{link}&x_feature=1&y_feature=0").json()
     assert traces(page)[0]["z"] == reply["average"]
+
+
+def test_sliders_get_their_curves_once_one_is_touched(lab, page):
+    lab.open("dataset=xor&n_trees=20")
+    first, second = (page.get_by_label(f"{name} slider") for name in ("x1", "x2"))
+    assert not lab.asked("responses")
+    assert "svg" not in second.get_attribute("style")
+    first.focus()
+    expect(second).to_have_attribute("style", re.compile("svg"))
+    before = [slider.evaluate("slider => slider.style.background") for slider in (first, second)]
+    lab.set("x1", -1)
+    after = [slider.evaluate("slider => slider.style.background") for slider in (first, second)]
+    assert (after[0] == before[0], after[1] == before[1]) == (True, False)

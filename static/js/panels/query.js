@@ -1,4 +1,5 @@
 // The query's controls and the map's axes. A wide table's other features fold away behind a filter.
+import { track } from "../core/activity.js";
 import { fill, h, setText, show, watcher } from "../ui/dom.js";
 import { selectField, sliderField, switchField } from "../ui/fields.js";
 import { count, fineStep, shortNames } from "../ui/format.js";
@@ -69,6 +70,8 @@ export function queryControls(lab) {
   const [featuresChanged, listChanged] = [watcher(), watcher()];
   /** @type {Map<number, ReturnType<typeof featureField>>} */
   const fields = new Map();
+  /** @type {unknown} */
+  let curves;
 
   /** @param {Snapshot} snapshot */
   function list({ dataset: { features, defaults }, x_feature: across, y_feature: up }) {
@@ -99,13 +102,18 @@ export function queryControls(lab) {
     show(filter, features.length - 2 > MOST_LISTED);
   }
 
+  /** The curves along the sliders wait until they are wanted, so the first screen is no later. */
+  const wantCurves = () =>
+    (curves ??= track(import("./responses.js").then((them) => them.showResponses(lab, fields))));
+
   return {
-    element: h("div", {}, main, others),
+    element: h("div", { onfocusin: wantCurves, onpointerdown: wantCurves }, main, others),
     /** @param {Snapshot} snapshot */
     update(snapshot) {
       if (featuresChanged(snapshot.dataset.id)) filter.value = "";
       if (listChanged(snapshot.dataset, snapshot.x_feature, snapshot.y_feature, filter.value))
         list(snapshot);
+      if (lab.link.get("view") === "why") wantCurves();
       const { point } = lab;
       for (const [at, field] of fields) field.set(point[at]);
     },

@@ -10,11 +10,12 @@ def test_a_response_curve_is_what_moving_that_slider_predicts(get):
     for curve in reply["curves"]:
         names, point = features[curve["feature"]]["categories"], reply["point"].copy()
         assert len(curve["tree_changes"]) == 10
-        for x, value, winner in zip(curve["x"], curve["values"], curve["predictions"], strict=True):
+        for at, x in enumerate(curve["x"]):
             point[curve["feature"]] = names[int(x)] if names else x
             there = get("predict", **link, point=point)
-            assert there["vote_fractions"][reply["for_class"]] == value
-            assert there["prediction"] == winner
+            assert there["vote_fractions"][reply["for_class"]] == curve["values"][at]
+            assert there["prediction"] == curve["predictions"][at]
+            assert max(there["vote_fractions"]) == curve["winning_values"][at]
 
 
 def test_partial_dependence_is_the_mean_of_the_rows_curves(get):

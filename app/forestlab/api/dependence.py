@@ -71,6 +71,7 @@ class ResponseCurve(TypedDict):
     x: Positions
     values: Annotated[Numbers, about("The vote fraction or the number at each.", [0.2, 0.8])]
     predictions: Annotated[Counts | None, about("The class that wins at each.", [0, 1])]
+    winning_values: Annotated[Numbers | None, about("That class's vote fraction.", [0.8, 0.8])]
     tree_changes: Annotated[
         Counts | None, about("How often each tree changes its answer along x.", [1, 0])
     ]
@@ -120,6 +121,7 @@ async def get_responses(request: Request, query: Annotated[ResponsesQuery, Query
             x=line.x,
             values=outputs[for_class or 0, 0],
             predictions=model.decide(outputs, axis=0)[0] if data.classes else None,
+            winning_values=outputs.max(axis=0)[0] if data.classes else None,
             tree_changes=count_changes(model, line) if query.by_tree else None,
         )
 
@@ -135,7 +137,7 @@ async def get_responses(request: Request, query: Annotated[ResponsesQuery, Query
 
     n_cells = sum(len(line.x) for line in lines)
     per_cell = (data.n_classes or 1) * (1 + query.by_tree * asked.settings.n_trees)
-    extra = asked.predicting_cost(n_cells // 4) + listing_cost(3 * n_cells, "resolution")
+    extra = asked.predicting_cost(n_cells // 4) + listing_cost(4 * n_cells, "resolution")
     return await asked.answer(build, extra + array_cost(n_cells * per_cell, "resolution"))
 
 

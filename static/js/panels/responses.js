@@ -7,6 +7,12 @@ import { classColor, theme } from "../ui/theme.js";
 
 const STEPS = 80;
 
+/** Of over two classes the winner's fraction is drawn, as on the map. @param {Curve} curve @param {Dataset} dataset */
+const toDraw = (curve, { classes }) =>
+  curve.winning_values && classes?.length !== 2
+    ? { ...curve, values: curve.winning_values }
+    : curve;
+
 /** A picture that is stretched over the slider. Each stretch has the colour of the class that wins there. @param {Curve} curve @param {Range2} across @param {Range2} up */
 function picture({ x, values, predictions }, [left, right], [low, high]) {
   const places = x.map((value) => (100 * (value / 2 - left / 2)) / (right / 2 - left / 2));
@@ -72,7 +78,8 @@ export function showResponses(lab, fields) {
   }
   const subscription = createSubscription(
     want,
-    ({ curves }, { dataset }) => take({ curves, dataset }),
+    ({ curves }, { dataset }) =>
+      take({ curves: curves.map((one) => toDraw(one, dataset)), dataset }),
     (problem) => problem && take({ curves: [] }),
   );
   lab.listen(() => {

@@ -95,7 +95,7 @@ function describe(found, snapshot, first, area) {
       shapes: [uprightLine(0)],
       xaxis: axis(escapeLabel(`${name}: change from the average`), {
         tickangle: 0,
-        nticks: 6,
+        nticks: area.clientWidth < 500 ? 4 : 8,
         tickformat: isFraction ? ".1~%" : "",
       }),
       yaxis: featureRows(area, names, chosen),

@@ -1,7 +1,7 @@
 // Which features: a waterfall of Shapley values, from the average prediction to the query's.
 import { track } from "../../core/activity.js";
 import { button, fill, h, loadStyle, setAttributes, setText, show } from "../../ui/dom.js";
-import { clip, count, number, numberIn, percent, signed, valueText } from "../../ui/format.js";
+import { clip, count, number, percent, signed, snap, valueText } from "../../ui/format.js";
 import { term } from "../../ui/term.js";
 import { classColor } from "../../ui/theme.js";
 import { createClassField, linkPosition, outputName, followedClass } from "./followed.js";
@@ -9,6 +9,8 @@ import { createClassField, linkPosition, outputName, followedClass } from "./fol
 /** @typedef {Reply<"explain">} Explained */
 
 const MOST_BARS = 9;
+/** Enough for any figure that has been rounded already. */
+const ALL_DIGITS = 14;
 /** Up to this many features keep their places while the query moves. */
 const UNSORTED = 3;
 const SHAPLEY =
@@ -103,9 +105,8 @@ export function mount(root, lab, why) {
     const [low, high] = [Math.min(...ends), Math.max(...ends)];
     const place = (/** @type {number} */ value) =>
       `${high > low ? (100 * (value - low)) / (high - low) : 50}%`;
-    // All steps end at the same decimal place, that of a hundredth of the scale or finer.
+    // All figures end at the same decimal place, that of a hundredth of the scale or finer.
     const unit = isFraction ? 0.001 : 10 ** (Math.floor(Math.log10(high - low || 1)) - 2);
-    const rounded = (/** @type {number} */ value) => Math.round(value / unit) * unit;
 
     steps.forEach(({ element, name, figure }, at) => {
       show(element, at < bars.length);
@@ -120,7 +121,7 @@ export function mount(root, lab, why) {
         title: words.join(""),
         "aria-pressed": isOne ? features[0] === found.feature : null,
       });
-      setText(figure, signed(rounded(amount) * (isFraction ? 100 : 1), 12));
+      setText(figure, signed(snap(amount, unit) * (isFraction ? 100 : 1), ALL_DIGITS));
       setAttributes(element, {
         class: `step ${amount < 0 ? "down" : "up"}`,
         style: `--from:${place(totals[at])};--to:${place(totals[at + 1])};--color:${barColor(found, dataset, amount)}`,
@@ -128,9 +129,7 @@ export function mount(root, lab, why) {
     });
     [first, last].forEach(({ element, figure }, isLast) => {
       const value = isLast ? found.value : base;
-      const plain =
-        output === "number" ? numberIn(value, dataset.target_range) : number(rounded(value));
-      setText(figure, isFraction ? percent(value, 1) : plain);
+      setText(figure, isFraction ? percent(value, 1) : number(snap(value, unit), ALL_DIGITS));
       element.style.setProperty("--to", place(value));
     });
 

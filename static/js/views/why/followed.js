@@ -30,7 +30,7 @@ export function createClassField(lab) {
         const named = classOrder(dataset).map((at) => ({ value: `${at}`, label: classes[at] }));
         field = selectField({
           label: "Class",
-          choices: [{ value: "", label: "the predicted one" }, ...named],
+          choices: [{ value: "", label: "predicted" }, ...named],
           onChange: (value) => lab.set({ for_class: value || null }),
         });
         fill(element, field.element);

@@ -56,7 +56,7 @@ function spanText({ average }, { classes, target_range: range }) {
 function describeCurves(found, own, snapshot) {
   const [{ dataset, point, verdict }, { x, curves, x_feature: at }] = [snapshot, found];
   const [feature, { ink, muted, panel }] = [dataset.features[at], theme()];
-  const color = found.for_class === null ? theme().accent : classColor(found.for_class);
+  const color = classColor(found.for_class ?? 1);
   const mode = feature.categories ? "lines+markers" : "lines";
   const shape = feature.categories ? "linear" : "hvh";
   const name = outputName(snapshot, found.for_class);

@@ -105,6 +105,10 @@ def _count_points(depth: float, n_features: int) -> int:
 
 @lru_cache(64)
 def _quadrature(n_points: int) -> tuple[Floats, Floats]:
-    """Gauss-Legendre points and weights, for t from 0 to 1."""
-    points, weights = np.polynomial.legendre.leggauss(n_points)
-    return (points + 1) / 2, weights / 2
+    """Gauss-Legendre points and weights for t from 0 to 1, by Golub and Welsch's eigenvalues.
+
+    A static site leaves out numpy.polynomial, which has them ready made.
+    """
+    degrees = np.arange(1.0, n_points)
+    points, vectors = np.linalg.eigh(np.diag(degrees / np.sqrt(4 * degrees**2 - 1), -1))
+    return (points + 1) / 2, vectors[0] ** 2

@@ -8,19 +8,20 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 from benchmarks.harness import Result, serving
 
 SETTLED = "html[data-settled]"
+LAPTOP, PHONE = ViewportSize(width=1366, height=768), ViewportSize(width=360, height=740)
 SLOW_NETWORK = {
     "offline": False,
     "latency": 150,
     "downloadThroughput": 1.6e6 / 8,
     "uploadThroughput": 0.75e6 / 8,
 }
-_FIRST_REPLY = """() => performance.getEntriesByType("resource")
-  .find((entry) => entry.name.includes("/api/"))?.responseEnd"""
+_FIRST_MAP = "() => performance.getEntriesByName('first-map')[0]?.startTime"
+VIEWS = ("splits", "sample", "accuracy", "variance", "importance", "compare", "data", "tree")
 
 # Both sides are timed from the start of a frame to the point where the new map is in the page and
 # laid out, so that neither is charged for waiting on the display.
@@ -75,7 +76,8 @@ _TIME_DRAG = """async (steps) => {
   const box = area.getBoundingClientRect();
   let redraws = 0;
   document.querySelector(".map-cells canvas").getContext("2d").putImageData = () => redraws++;
-  document.querySelector(".map .plot").on("plotly_afterplot", () => redraws++);
+  const drawing = area.parentElement.querySelector(".map-drawing");
+  new MutationObserver(() => redraws++).observe(drawing, { childList: true, subtree: true });
   let followed = 0;
   const gaps = [];
   let last = await new Promise(requestAnimationFrame);
@@ -91,6 +93,18 @@ _TIME_DRAG = """async (steps) => {
     last = now;
   }
   return { followed, redraws, gaps };
+}"""
+
+_TIME_LINK = """async (link) => {
+  const nextTask = () => new Promise((done) => setTimeout(done));
+  const start = performance.now();
+  history.pushState(null, "", `?${link}`);
+  dispatchEvent(new Event("popstate"));
+  await nextTask();
+  do await new Promise(requestAnimationFrame);
+  while (!("settled" in document.documentElement.dataset));
+  await nextTask();
+  return performance.now() - start;
 }"""
 
 
@@ -120,7 +134,7 @@ def chromium_page() -> Iterator[Page]:
     path = os.environ.get("CHROMIUM") or shutil.which("chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path)
-        yield browser.new_page(viewport={"width": 1366, "height": 768})
+        yield browser.new_page(viewport=LAPTOP)
 
 
 def time_slider_moves(page: Page) -> Any:
@@ -152,15 +166,26 @@ def time_query_drag(
     return DragTiming(frames, drag["followed"], drag["redraws"], median(gaps), max(gaps))
 
 
-def time_first_load(page: Page, address: str) -> float:
-    """Milliseconds until the page has its first reply from the API, with nothing in its cache."""
-    network = page.context.new_cdp_session(page)
-    network.send("Network.enable")
-    network.send("Network.emulateNetworkConditions", SLOW_NETWORK)
-    page.goto("about:blank")
-    network.send("Network.clearBrowserCache")
-    page.goto(address, wait_until="commit")
-    return float(page.wait_for_function(_FIRST_REPLY).json_value())
+def time_first_map(browser: Browser, address: str, slow_phone: bool = False) -> float:
+    """Milliseconds until the first map is painted, with nothing in the cache."""
+    with browser.new_context(viewport=PHONE if slow_phone else LAPTOP) as context:
+        page = context.new_page()
+        if slow_phone:
+            tools = context.new_cdp_session(page)
+            tools.send("Network.enable")
+            tools.send("Network.emulateNetworkConditions", SLOW_NETWORK)
+            tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+        page.goto(address, wait_until="commit")
+        return float(page.wait_for_function(_FIRST_MAP, polling=200).json_value())
+
+
+def time_opening_views(page: Page, address: str, seed: int) -> dict[str, float]:
+    """Milliseconds until each is fetched and drawn, after a few seconds on the first screen."""
+    link = f"dataset=xor&seed={seed}"
+    page.goto(f"{address}?{link}")
+    page.wait_for_selector(SETTLED)
+    page.wait_for_timeout(3000)
+    return {view: page.evaluate(_TIME_LINK, f"{link}&view={view}") for view in VIEWS}
 
 
 def run() -> Iterator[Result]:
@@ -175,6 +200,13 @@ def run() -> Iterator[Result]:
             note = f"followed {drag.frames_followed} of {drag.frames}, {drag.map_redraws} redraws"
             work = f"dragging the query, {n_trees:,} trees: median frame"
             yield Result(work, drag.median_frame_ms, "60 Hz", 1000 / 60, note=note)
-        for path in ("", "embed", "exercises"):
-            work = f"first load of /{path} at 1.6 Mbit/s and 150 ms, over HTTP/1.1"
-            yield Result(work, time_first_load(page, address + path), "limit", 2500, 1)
+        browser = page.context.browser
+        assert browser is not None
+        for path in ("", "embed"):
+            for slow, place, limit in ((False, "loopback", 400), (True, "a slow phone", 2500)):
+                times = [time_first_map(browser, address + path, slow) for _ in range(3)]
+                yield Result(f"first map of /{path} on {place}", median(times), "limit", limit, 1)
+        visits = [time_opening_views(page, address, seed) for seed in range(10, 13)]
+        for view in VIEWS:
+            took = median(visit[view] for visit in visits)
+            yield Result(f"opening the {view} view, xor", took, "limit", 200, 1)

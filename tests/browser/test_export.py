@@ -114,9 +114,10 @@ def test_an_exported_model_opens_on_the_same_picture(lab, page, api):
 
 def test_every_picture_on_show_downloads_as_png_and_svg(lab):
     for link in ("map=both", "view=compare"):
-        buttons = lab.open(link).page.get_by_role("button", name="PNG of").all()
+        buttons = lab.open(link).page.get_by_role("button", name="More for").all()
         assert len(buttons) >= 2
-        for name in [button.get_attribute("aria-label") for button in buttons]:
+        for button in buttons:
+            name = button.get_attribute("aria-label").replace("More for", "PNG of", 1)
             assert saved(lab, name).read_bytes().startswith(b"\x89PNG")
             drawing = ElementTree.parse(saved(lab, name.replace("PNG", "SVG", 1))).getroot()
             assert drawing.tag.endswith("svg")

@@ -1,5 +1,7 @@
 """On a phone, a swipe over a picture scrolls the page and changes nothing."""
 
+from urllib.parse import parse_qs
+
 import pytest
 
 
@@ -18,12 +20,16 @@ def swipe_up(page, selector):
 
 
 @pytest.mark.parametrize(
-    ("view", "selector"),
-    [("tree", ".map-area"), ("splits", ".view-splits .plot"), ("sample", ".view-sample .plot")],
+    ("link", "selector"),
+    [
+        ("seed=1", ".vote-view .map-area"),
+        ("view=splits", ".view-splits .plot"),
+        ("view=sample", ".view-sample .plot"),
+    ],
 )
-def test_a_swipe_scrolls(lab, page, view, selector):
+def test_a_swipe_scrolls(lab, page, link, selector):
     page.set_viewport_size({"width": 360, "height": 640})
-    lab.open(f"view={view}")
+    lab.open(link)
     before = swipe_up(page, selector)
     page.wait_for_function("(before) => scrollY > before + 40", arg=before)
-    assert lab.settle().link() == {"view": [view]}
+    assert lab.settle().link() == parse_qs(link)

@@ -2,6 +2,7 @@
 
 from functools import cache
 from typing import Any
+from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -13,6 +14,10 @@ from forestlab.teaching.lesson_outline import CHAPTERS, WIDGETS
 # Each page's name, which is also that of its template, and its address on a server.
 PAGES = {"lab": "", "embed": "embed", "learn": "learn", "exercises": "exercises"}
 
+# What the lab's first screen asks of /frame. A browser test holds this to what the page sends.
+_FIRST_PARTS = ["dataset", "map", "path", "scores", "thumbnails", "verdict"]
+_FIRST_SCREEN = [*(("part", part) for part in _FIRST_PARTS), ("first", "1"), ("count", "18")]
+
 _templates = Environment(
     loader=FileSystemLoader(ROOT / "templates"), autoescape=True, undefined=StrictUndefined
 )
@@ -22,6 +27,16 @@ _templates = Environment(
 def lesson_context() -> dict[str, Any]:
     """The first call takes about a second: it trains the models that the lesson speaks of."""
     return {"chapters": CHAPTERS, "widgets": WIDGETS, "facts": measure_facts()}
+
+
+def first_request(link: list[tuple[str, str]]) -> str | None:
+    """The lab's first request, which can then be under way while its scripts still load."""
+    names = [*(row["name"] for row in control_table()), "point", "x_feature", "y_feature", "spread"]
+    asked = [pair for pair in link if pair[0] != "theme"]
+    if any(name not in names for name, _ in asked):
+        return None
+    asked.sort(key=lambda pair: names.index(pair[0]))
+    return f"api/v1/frame?{urlencode([*asked, *_FIRST_SCREEN])}"
 
 
 def render_page(name: str, *, theme: str | None = None, oembed: str = "", **context: Any) -> str:

@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse
 
 from forestlab.api.base.host import Cost, host_of
 from forestlab.pages.assets import Asset, plotly_asset, plotly_url, scan_assets
-from forestlab.pages.html import lesson_context, render_page
+from forestlab.pages.html import first_request, lesson_context, render_page
 from forestlab.server.oembed import discovery_url
 
 IMMUTABLE = "public, max-age=31536000, immutable"
@@ -49,7 +49,8 @@ def _page(request: Request, name: str, oembed: str = "") -> Response:
     # Each page looks at the disk afresh, so an edit shows on reload; its files then need no look.
     assets = request.app.state.assets = scan_assets()
     theme = request.query_params.get("theme")
-    page = render_page(name, theme=theme, oembed=oembed, assets=assets)
+    first = first_request(request.query_params.multi_items()) if name == "lab" else None
+    page = render_page(name, theme=theme, oembed=oembed, assets=assets, first_request=first)
     # A page may repeat its own address, which can hold the secret ID of an upload.
     return HTMLResponse(page, headers={"Cache-Control": "private, no-cache"})
 

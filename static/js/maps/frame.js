@@ -44,6 +44,8 @@ export function drawFrame(axes, { width, height }, zoom) {
   /** @param {string} text @param {Record<string, unknown>} where */
   const tickLabel = (text, where) =>
     svg("text", { fill: muted, "font-size": 11 * zoom, ...where }, text);
+  /** A text's middle, moved left if it would pass the edge. @param {number} x @param {string} text */
+  const inside = (x, text) => Math.min(x, width - (text.length * letter) / 2);
   /** @param {string} d */
   const tickMark = (d) => svg("path", { d, stroke: muted, "stroke-opacity": 0.5 });
   const element = svg(
@@ -51,10 +53,9 @@ export function drawFrame(axes, { width, height }, zoom) {
     { fill: ink, "font-family": font, "font-size": 12 * zoom, "text-anchor": "middle" },
     ticksOf(axes[0], box.width / letter).map(({ share, text }) => {
       const x = left + share * box.width;
-      const inside = Math.min(x, width - (text.length * letter) / 2);
       return [
         tickMark(`M${x} ${bottom}v4`),
-        tickLabel(text, { class: "xtick", x: inside, y: bottom + 1.15 * line }),
+        tickLabel(text, { class: "xtick", x: inside(x, text), y: bottom + 1.15 * line }),
       ];
     }),
     yTicks.map(({ share, text }) => {
@@ -67,7 +68,7 @@ export function drawFrame(axes, { width, height }, zoom) {
     xTitle.map((text, at) =>
       svg(
         "text",
-        { class: "xtitle", x: left + box.width / 2, y: bottom + line * (2.3 + at) },
+        { class: "xtitle", x: inside(left + box.width / 2, text), y: bottom + line * (2.3 + at) },
         text,
       ),
     ),

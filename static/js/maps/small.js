@@ -22,19 +22,6 @@ export function createSmallMap(lab, title, heading) {
   };
 }
 
-/** @type {WeakMap<Dataset, number[]>} */
-const areas = new WeakMap();
-
-/** Mark areas that leave a small map visible. The list keeps its identity, so marks are not redrawn. @param {Dataset} dataset */
-export function smallMarks(dataset) {
-  if (!areas.has(dataset))
-    areas.set(
-      dataset,
-      dataset.rows.map(() => (dataset.rows.length > 50 ? 0.5 : 1)),
-    );
-  return /** @type {number[]} */ (areas.get(dataset));
-}
-
 /**
  * The parameters for a small map of the slice on show. They stay the same while the query moves
  * within that slice, so a drag fetches no map.

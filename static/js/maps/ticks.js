@@ -25,13 +25,19 @@ function roundestBetween(low, high) {
 
 /** About `most` round places. @param {Axis} axis @param {number} most */
 function roundPlaces(axis, most) {
+  const [low, high] = [axis.knots[0], axis.knots[axis.knots.length - 1]];
+  const [least, greatest] = [Math.ceil(Math.log10(low)), Math.floor(Math.log10(high))];
+  if (axis.scale === "log" && greatest - least >= 2) {
+    const every = Math.ceil((greatest - least + 1) / most);
+    const length = Math.floor((greatest - least) / every) + 1;
+    return Array.from({ length }, (_, at) => Number(`1e${least + at * every}`));
+  }
   if (axis.scale) {
     return Array.from({ length: most }, (_, at) => {
-      const [low, high] = [0.15, 0.85].map((part) => placeAt(axis, (at + part) / most).place);
-      return roundestBetween(low, high);
+      const [from, to] = [0.15, 0.85].map((part) => placeAt(axis, (at + part) / most).place);
+      return roundestBetween(from, to);
     });
   }
-  const [low, high] = axis.knots;
   const step = roundStep(0.8 * (high / most - low / most));
   const first = Math.ceil(low / step);
   const places = Array.from({ length: 2 * most }, (_, at) => snap((first + at) * step, step));

@@ -6,7 +6,7 @@ import { loadFailure, unavailableBox } from "../ui/problem.js";
 import { tabList } from "../ui/tabs.js";
 import { TABS, VIEWS } from "../views/index.js";
 
-/** @typedef {Panel & {id: string | null, tab: string, title: string, element: Element, open?(): void}} View */
+/** @typedef {Panel & {id: string | null, tab: string, title: string, element: Element, open?(): void, preload?(): unknown}} View */
 
 /** @type {Promise<unknown> | undefined} */
 let styled;
@@ -21,15 +21,20 @@ function createView(entry, lab) {
   let module;
   /** @type {Panel | undefined} */
   let panel;
+  /** @type {Promise<[ViewModule, ...unknown[]]> | undefined} */
+  let loading;
   let asked = false;
+
+  const preload = () =>
+    (loading ??= Promise.all([
+      entry.load(),
+      (styled ??= loadStyle("js/views/shared.css")),
+      loadStyle(`js/views/${entry.id}/style.css`),
+    ]));
 
   async function load() {
     try {
-      [module] = await Promise.all([
-        entry.load(),
-        (styled ??= loadStyle("js/views/shared.css")),
-        loadStyle(`js/views/${entry.id}/style.css`),
-      ]);
+      [module] = await preload();
       lab.refresh();
     } catch {
       fill(body, loadFailure(`The ${entry.title} view`));
@@ -39,6 +44,7 @@ function createView(entry, lab) {
   return {
     ...entry,
     element,
+    preload,
     open() {
       if (!asked) track(load());
       asked = true;
@@ -130,6 +136,13 @@ export function mount(root, lab) {
     views.map(({ element }) => element),
   );
   showCurrent();
+
+  const isFirst = watcher();
+  function prepareViews() {
+    const loaders = views.flatMap(({ preload }) => preload ?? []);
+    // Nothing is lost if this fails: a view loads what it needs when it is opened.
+    import("../ui/warm-up.js").then(({ warmUp }) => warmUp(loaders)).catch(() => {});
+  }
   return {
     needs() {
       // Before the panels inside are asked what they need, so that one request serves them all.
@@ -139,6 +152,7 @@ export function mount(root, lab) {
     update(snapshot) {
       showCurrent();
       current().update?.(snapshot);
+      if (vote && isFirst()) setTimeout(prepareViews, 300);
     },
   };
 }

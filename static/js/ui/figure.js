@@ -1,5 +1,6 @@
 // What goes under every picture: its summary in words, its numbers, and downloads.
 import { button, h, setAttributes, setText, show } from "./dom.js";
+import { menu } from "./menu.js";
 import { createTable } from "./table.js";
 
 /** Save a file. @param {string} name @param {string | Blob} content a data URL, or bytes */
@@ -38,31 +39,19 @@ export function figureFooter(title, image, legend) {
     show(table.element, open);
     if (open && numbers) table.set(numbers());
   }
-  const toggle = button(
-    "Table",
-    () => {
-      open = !open;
-      render();
-    },
-    { "aria-label": `Table of ${title}` },
-  );
+  /** @param {string} label @param {() => unknown} act */
+  const item = (label, act) => button([label, h("span", { class: "unseen" }, ` of ${title}`)], act);
+  const toggle = item("Table", () => {
+    open = !open;
+    render();
+  });
+  const name = title.toLowerCase().replace(/[^\p{L}\d]+/gu, "-");
   const save = (/** @type {ImageFormat} */ format) =>
-    button(
-      format.toUpperCase(),
-      async () =>
-        download(
-          `${title.toLowerCase().replace(/[^\p{L}\d]+/gu, "-")}.${format}`,
-          await image(format),
-        ),
-      { "aria-label": `${format.toUpperCase()} of ${title}` },
-    );
+    item(format.toUpperCase(), async () => download(`${name}.${format}`, await image(format)));
   // A sandboxed frame, whose origin is "null", may not download.
-  const tools = h(
-    "div",
-    { class: "tools" },
-    toggle,
-    origin !== "null" && [save("png"), save("svg")],
-  );
+  const items = [toggle, origin !== "null" && [save("png"), save("svg")]];
+  const tools = menu("More", items, { "aria-label": `More for ${title}` });
+  tools.className = "tools";
   render();
 
   return {

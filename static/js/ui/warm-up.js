@@ -45,7 +45,6 @@ async function rehearseChart() {
 
 /** @param {(() => unknown)[]} loaders */
 export async function warmUp(loaders) {
-  lastInput = performance.now();
   for (const name of ["input", "pointerdown", "pointermove", "keydown"])
     addEventListener(name, noteInput, { capture: true, passive: true });
   await stillness();
@@ -54,6 +53,5 @@ export async function warmUp(loaders) {
   // Running plotly.js stops a phone for a second or more, so there it is only downloaded.
   if (matchMedia("(pointer: coarse)").matches)
     document.head.append(h("link", { rel: "prefetch", href: pageData("plotly") }));
-  // A chart that needs it will report the failure.
-  else await rehearseChart().catch(() => {});
+  else await rehearseChart();
 }

@@ -6,37 +6,54 @@ import { mount as actions } from "./panels/actions.js";
 import { mount as answer } from "./panels/answer.js";
 import { mount as dock } from "./panels/dock.js";
 import { startLab } from "./panels/index.js";
-import { mount as miniMap } from "./panels/mini-map.js";
 import { mount as path } from "./panels/path.js";
 import { mount as scores } from "./panels/scores.js";
 import { mount as task } from "./panels/task.js";
-import { show, watcher } from "./ui/dom.js";
+import { fill, show, watcher } from "./ui/dom.js";
+import { loadFailure } from "./ui/problem.js";
 
 /** Where there is no room for the rail. lab.css has the same query. */
 const cramped = matchMedia("(width < 900px) or (height < 480px)");
 
-/** One tree has no gallery, so the tree itself takes that place. @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
-function diagram(root, lab) {
+/**
+ * A panel that the first screen can do without, and that is loaded when first shown.
+ * @param {() => Promise<{mount(root: HTMLElement, lab: Lab): Panel}>} load
+ * @returns {(root: HTMLElement, lab: Lab) => Panel}
+ */
+const later = (load) => (root, lab) => {
   /** @type {Panel | undefined} */
   let panel;
   /** @type {Promise<unknown> | undefined} */
   let loading;
-  async function load() {
-    panel = (await import("./views/tree/diagram.js")).mount(root, lab);
-    lab.refresh();
+  async function mount() {
+    try {
+      panel = (await load()).mount(root, lab);
+      lab.refresh();
+    } catch {
+      fill(root, loadFailure("This picture"));
+    }
   }
   return {
     needs: () => panel?.needs?.() ?? [],
     update(snapshot) {
-      loading ??= track(load());
+      loading ??= track(mount());
       panel?.update?.(snapshot);
     },
   };
-}
+};
 
 const lab = startLab(
   { params: PRESENT_PARAMS },
-  { actions, answer, diagram, dock, "mini-map": miniMap, path, scores, task },
+  {
+    actions,
+    answer,
+    dock,
+    path,
+    scores,
+    task,
+    diagram: later(() => import("./views/tree/diagram.js")),
+    "mini-map": later(() => import("./panels/mini-map.js")),
+  },
 );
 const [rail, glance, gallery, tree, steps] = document.querySelectorAll(
   ".rail, .glance, [data-panel=gallery], [data-panel=diagram], [data-panel=path]",
@@ -48,6 +65,7 @@ function arrange() {
   const hasGlance = !isDocked && !["why", null].includes(lab.link.get("view"));
   const isOneTree = Boolean(lab.snapshot?.n_trees && isSingleTree(lab.snapshot));
   if (!changed(isDocked, hasGlance, isOneTree)) return;
+  // One tree needs no gallery, so the tree itself takes that place.
   show(tree, isOneTree);
   for (const part of [gallery, steps]) show(part, !isOneTree);
   rail.classList.toggle("docked", isDocked);

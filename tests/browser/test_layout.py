@@ -7,7 +7,7 @@ VIEW_IDS = """async () => {
   const main = document.querySelector("script[type=module]").src;
   return (await import(new URL("views/index.js", main))).VIEWS.map(({ id }) => id);
 }"""
-PICTURE = ".view :is(.plot, .map, figure, table):visible"
+PICTURE = ".view :is(.plot, .map, figure, table, .growth):visible"
 
 
 def view_links(page):

@@ -76,4 +76,4 @@ def test_the_default_snippet_fits_on_a_phone_and_on_a_laptop(lab, page):
     for width in (340, 412, 1366):
         page.set_viewport_size({"width": width, "height": 900})
         expect(preview(page).locator("footer")).to_be_in_viewport(ratio=0.95)
-    assert page.locator("iframe").bounding_box()["height"] < 550
+    assert page.locator("iframe").bounding_box()["height"] < 600

@@ -30,17 +30,17 @@ const THEMES = [
   ["dark", "Dark"],
 ];
 
-/** In pixels: the narrowest frame to allow for, and the window from which the preview's height will do. */
-const [PHONE_FRAME, WIDE_WINDOW] = [320, 860];
+/** In pixels: the frames to allow for, and the window from which a frame counts as wide. */
+const [PHONE_FRAME, WIDE_FRAME, WIDE_WINDOW] = [320, 900, 860];
 
 await loadStyle("share.css");
 
 const toChoices = (/** @type {string[][]} */ pairs) =>
   pairs.map(([value, label]) => ({ value, label }));
 
-/** A narrow widget is taller. It is measured between two paints, so nobody sees it. @param {HTMLIFrameElement} preview */
-function heightOnPhone(preview) {
-  preview.style.width = `${PHONE_FRAME}px`;
+/** The widget is measured between two paints, so nobody sees it. @param {HTMLIFrameElement} preview @param {number} width */
+function heightAt(preview, width) {
+  preview.style.width = `${width}px`;
   const parts = [...(preview.contentDocument?.querySelectorAll("main, footer") ?? [])];
   const height = parts.reduce((sum, part) => sum + part.getBoundingClientRect().height, 0);
   preview.style.width = "";
@@ -133,8 +133,8 @@ export function open(lab) {
     address = pageAddress("embed", withParams(layout, withParams({ theme: null }, state)));
     linkField.set(address);
     const title = `Forest Lab: ${lab.snapshot?.dataset.title ?? "a random forest"}`;
-    const wide = Number(preview.height);
-    const tallest = Math.max(wide, heightOnPhone(preview));
+    const wide = Math.max(Number(preview.height), heightAt(preview, WIDE_FRAME));
+    const tallest = Math.max(wide, heightAt(preview, PHONE_FRAME));
     // A host that drops the style still has the height that fits everywhere.
     const fitted = `clamp(${wide}px, (${WIDE_WINDOW}px - 100vw) * 1000, ${tallest}px)`;
     const frame = h("iframe", {

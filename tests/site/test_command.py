@@ -1,5 +1,8 @@
 """What `forestlab site` refuses, and what it leaves alone."""
 
+import subprocess
+import sys
+
 import pytest
 
 from forestlab.cli import main
@@ -35,6 +38,13 @@ def test_someone_elses_page_is_not_overwritten(tmp_path):
 def test_a_link_that_the_app_refuses_fails_the_build(tmp_path):
     assert "no dataset 'xro'" in refusal(tmp_path / "site", "--link", "?dataset=xro")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_kernel_that_warm_up_does_not_call_fails_the_build():
+    code = "from forestlab.site import kernels as k; k.warm_up = str; k.compile_kernels(None)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "warm_up never calls the kernel forest_core.kernels." in done.stderr
 
 
 def test_a_second_build_replaces_its_own_files_only(tmp_path):

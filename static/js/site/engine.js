@@ -74,8 +74,16 @@ export class Engine {
     const [script, ...files] = await Promise.all([own, runtime, library, app, published].map(load));
     this.#starting = { label: "Starting the engine…", fraction: null };
     const code = new Blob([await unpack(script)], { type: "text/javascript" });
-    const worker = new Worker(URL.createObjectURL(code));
-    await call(worker, { files });
+    const address = URL.createObjectURL(code);
+    const [unpacker, worker] = [new Worker(address), new Worker(address)];
+    try {
+      await call(worker, { files: await call(unpacker, { packed: files }) });
+    } catch (error) {
+      worker.terminate();
+      throw error;
+    } finally {
+      unpacker.terminate();
+    }
     this.#starting = null;
     performance.mark("engine ready");
     return worker;
@@ -129,7 +137,7 @@ export class Engine {
 /**
  * The worker's result for a message. A worker that fails is ended, as its Python may be broken.
  * @param {Worker} worker
- * @param {object} message
+ * @param {{files?: ArrayBuffer[], [name: string]: unknown}} message
  * @param {(fraction: number) => void} [onProgress]
  * @returns {Promise<any>}
  */
@@ -146,7 +154,7 @@ const call = (worker, message, onProgress) =>
       else if (data.failure) fail(data.failure);
       else onProgress?.(data.fraction);
     };
-    worker.postMessage(message);
+    worker.postMessage(message, message.files ?? []);
   });
 
 /** @returns {AppReply} */

@@ -43,14 +43,18 @@ function isPermitted() {
   }
 }
 
-/** @param {string[][]} files the parts of Pyodide's WebAssembly, and of each archive */
-async function start(files) {
+/** The decompressor never gives its memory back, so this is all that its worker does. @param {string[]} texts */
+function expand(texts) {
+  initSync({ module: decompressor });
+  return decompress(join(texts)).buffer;
+}
+
+/** @param {ArrayBuffer[]} files Pyodide's WebAssembly, and then the archives */
+async function start([runtime, ...archives]) {
   // Pyodide refuses a classic worker, in which it could not import itself. Here it is bundled, and
   // a sandboxed frame can start no other kind.
   Object.assign(self, { importScripts: undefined });
   const { startPython } = await import("./python.js");
-  initSync({ module: decompressor });
-  const [runtime, ...archives] = files.map((texts) => decompress(join(texts)).buffer);
   python = await startPython(runtime, archives, bridge);
   return {};
 }
@@ -62,8 +66,13 @@ async function answer(message) {
   return { reply: await python.answer(message.request), uploads: job.uploads };
 }
 
-self.onmessage = ({ data }) =>
-  (data.files ? start(data.files) : answer(data)).then(
-    (result) => postMessage({ result }),
-    (error) => postMessage({ failure: `${error}` }),
-  );
+self.onmessage = async ({ data }) => {
+  try {
+    if (data.packed) {
+      const files = data.packed.map(expand);
+      postMessage({ result: files }, { transfer: files });
+    } else postMessage({ result: await (data.files ? start(data.files) : answer(data)) });
+  } catch (error) {
+    postMessage({ failure: `${error}` });
+  }
+};

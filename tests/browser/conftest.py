@@ -18,7 +18,6 @@ PATIENCE = int(os.environ.get("BROWSER_PATIENCE", "30000"))
 expect.set_options(timeout=PATIENCE)
 PUT_AWAY = ".menu > *, .rail details button, .tab-rows .segmented button"
 REVEAL = """(target) => {
-  if (target.checkVisibility()) return;
   target.closest('details')?.setAttribute('open', '');
   target.closest('.menu')?.previousElementSibling.click();
   if (target.closest('.docked:not(.open)'))
@@ -121,8 +120,9 @@ class Lab:
 
     def reveal(self, target):
         """Open the menu, fold or tab that holds something."""
-        target.evaluate(REVEAL)
-        self.settle()
+        if not target.is_visible():
+            target.evaluate(REVEAL)
+            self.settle()
         return target
 
     def link(self):

@@ -138,7 +138,7 @@ def test_a_widget_that_loads_with_no_computed_style_draws_when_shown(lab, page):
     expect(frame.locator(".decision")).to_have_text("Absent")
     page.locator("iframe").evaluate("frame => (frame.hidden = false)")
     expect(frame.locator(".map .point")).to_have_count(12)
-    expect(frame.locator(".xtick text").first).not_to_have_css("fill", "rgb(128, 128, 128)")
+    expect(frame.locator(".xtick").first).not_to_have_css("fill", "rgb(128, 128, 128)")
 
 
 def test_a_query_with_a_missing_value_gets_no_invented_place(lab, page):

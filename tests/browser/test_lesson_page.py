@@ -13,7 +13,7 @@ def test_the_crowd_answers_its_controls(lab, page, api):
     expect(page.locator(".crowds .scatterlayer .point")).to_have_count(10 * 7 + 10)
     page.get_by_label("Shared error slider").press("End")
     expect(page.get_by_label("Shared error", exact=True)).to_have_value("1")
-    page.get_by_role("button", name="Table of Guesses").click()
+    lab.click("Table of Guesses, and each crowd’s average")
     expect(page.locator(".crowds tbody tr")).to_have_count(10)
 
 

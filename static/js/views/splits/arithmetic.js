@@ -65,11 +65,8 @@ export function arithmetic(snapshot, trial) {
   const means = Object.values(sides).flatMap(({ mean }) => mean ?? []);
   const meanDigits = Math.min(8, digitsToTell(means, 4));
   const term = (/** @type {SplitSide} */ side) =>
-    h(
-      "span",
-      { class: "product" },
-      `${number(side.weight, digits)}/${number(whole.weight, digits)} × ${number(side.impurity, digits)}`,
-    );
+    `${number(side.weight, digits)}/${number(whole.weight, digits)} × ${number(side.impurity, digits)}`;
+  const unbroken = (/** @type {string} */ text) => h("span", { class: "product" }, text);
   const problem =
     left.rows && right.rows ? "a side is smaller than the leaf size" : "a side is empty";
   return [
@@ -83,7 +80,12 @@ export function arithmetic(snapshot, trial) {
       "p",
       { class: "gain" },
       explained("gain", "Gain"),
-      [` = ${number(whole.impurity, digits)} − (`, term(left), " + ", term(right), ")"],
+      [
+        ` = ${number(whole.impurity, digits)} − `,
+        unbroken(`(${term(left)}`),
+        " + ",
+        unbroken(`${term(right)})`),
+      ],
       enough ? " = " : " ≈ ",
       h("b", {}, number(gain)),
       !allowed && `. Not allowed: ${problem}.`,

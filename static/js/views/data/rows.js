@@ -1,9 +1,9 @@
 // The rows with their predictions. The server searches, sorts and pages them, so none is left out.
 import { button, h, setText, show, watcher } from "../../ui/dom.js";
 import { segmentedField, switchField } from "../../ui/fields.js";
-import { count, number, plural, sentences, signed } from "../../ui/format.js";
+import { count, number, plural, sentences } from "../../ui/format.js";
 import { createPager, createTable } from "../../ui/table.js";
-import { marked } from "../shared.js";
+import { classGlyph } from "../../ui/theme.js";
 
 /** @typedef {Reply<"rows">["rows"][number]} PredictedRow */
 /** @typedef {{name: string, sort?: string | number, cell(row: PredictedRow): Child}} Column */
@@ -19,13 +19,18 @@ const JUDGES = {
 /** @param {Snapshot} snapshot @param {PredictedRow} row */
 function result({ dataset }, { error }) {
   if (error === null) return "–";
-  if (!dataset.classes) return signed(error, 3);
+  if (!dataset.classes) return error;
   return error ? h("b", { class: "wrong" }, "✕ wrong") : "right";
 }
 
 /** @param {Lab} lab @param {Snapshot} snapshot @param {Reply<"rows">["judged_by"]} judge @returns {Column[]} */
 function columnsOf(lab, snapshot, judge) {
   const { features, classes, target, has_groups: grouped } = snapshot.dataset;
+  /** A column's head has named the target already. @param {number | null} value */
+  function outcome(value) {
+    if (value === null || !classes) return value ?? "–";
+    return [classGlyph(value), classes[value].replace(`${target} = `, "")];
+  }
   /** @type {(Column | false)[]} */
   const columns = [
     {
@@ -40,13 +45,13 @@ function columnsOf(lab, snapshot, judge) {
     {
       name: target,
       sort: "target",
-      cell: (row) => (classes ? marked(snapshot, row.target) : row.target),
+      cell: (row) => outcome(row.target),
     },
-    { name: "Prediction", sort: "prediction", cell: (row) => marked(snapshot, row.prediction) },
+    { name: "Prediction", sort: "prediction", cell: (row) => outcome(row.prediction) },
     judge === "oob" && {
       name: "Out-of-bag",
       sort: "oob",
-      cell: ({ oob }) => (oob === null ? "–" : marked(snapshot, oob)),
+      cell: (row) => outcome(row.oob),
     },
     { name: classes ? "Result" : "Error", sort: "error", cell: (row) => result(snapshot, row) },
     grouped && { name: "Group", cell: (row) => row.group },
@@ -82,7 +87,7 @@ export function createRowsTable(lab) {
     type: "search",
     maxlength: 200,
     "aria-label": "Search the rows",
-    placeholder: "Search: a value, or row < 10",
+    placeholder: "Search, or try row < 10",
     oninput: () => lab.set({ search: search.value || null }, true),
     onchange: () => lab.set({}),
   });

@@ -38,7 +38,7 @@ function verdictOn({ changes, proof }, snapshot, nFrozen) {
       changes.length > 1 ? "Each of these is enough alone." : "This is enough alone.",
       changes.some(({ moves }) => moves[0].threshold !== null) && "No nearer threshold works.",
       others > 0 &&
-        `No value of the other ${free}${others > 1 ? `${count(others)} features` : "feature"} is enough alone.`,
+        `No value of the other ${others > 1 ? `${count(others)} ${free}features` : `${free}feature`} is enough alone.`,
     ]);
   }
   const claims = {

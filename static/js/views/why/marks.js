@@ -7,8 +7,8 @@ import { classColor, classShape, valueColor } from "../../ui/theme.js";
 /** @typedef {import("../../maps/axes.js").Axis} Axis */
 /** With a single feature, `target` is the height on the map. @typedef {{values: Value[], target: number, id?: number}} Spot */
 
-/** How many pixels across the heaviest row is drawn, and the least that any is. */
-const [LARGEST, SMALLEST] = [30, 4];
+/** Pixels across: the limits for one row, and a mark with the area that all of them share. */
+const [LARGEST, SMALLEST, ALL] = [30, 4, 130];
 
 /** @param {Axis[]} axes @param {Snapshot} snapshot @param {Spot} spot */
 function place(axes, { x_feature: across, y_feature: up }, { values, target, id }) {
@@ -23,7 +23,7 @@ export const targetColor = ({ target_range: range }, target) =>
 
 /** A mark's width, so that its area goes with its weight. @param {number} weight @param {number} heaviest */
 export const markSize = (weight, heaviest) =>
-  Math.max(SMALLEST, LARGEST * Math.sqrt(weight / heaviest));
+  Math.max(SMALLEST, Math.min(ALL, LARGEST / Math.sqrt(heaviest)) * Math.sqrt(weight));
 
 /** @param {Reply<"neighbours">["rows"]} rows the heaviest first @returns {import("./index.js").Marks} */
 export const weightedRows = (rows) => (axes, snapshot) =>

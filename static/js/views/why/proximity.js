@@ -31,7 +31,7 @@ export function createProximityPlot(lab) {
       marker: {
         color: rows.map(({ target }) => targetColor(dataset, target)),
         symbol: rows.map(({ target }) => classSymbol(classes ? target : 0)),
-        size: rows.map((row) => 3 + 0.7 * markSize(weightOf(row), neighbours[0]?.weight ?? 1)),
+        size: rows.map((row) => 2.5 + 0.7 * markSize(weightOf(row), neighbours[0]?.weight ?? 1)),
         opacity: rows.map((row) => (weightOf(row) ? 0.9 : 0.45)),
         line: { color: theme().ink, width: rows.map((row) => (weightOf(row) ? 0.8 : 0)) },
       },

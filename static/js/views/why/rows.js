@@ -14,7 +14,7 @@ const MOST_CLASSES_NAMED = 3;
 
 /** What the weights add up to, and how far that is the prediction. @param {Reply<"neighbours">} reply @param {Snapshot} snapshot */
 function meaning({ weighted_mean: mean, is_exact: isExact }, snapshot) {
-  const { dataset, combine } = snapshot;
+  const { dataset } = snapshot;
   if (isBoosted(snapshot))
     return "Boosting is not a weighted mean of their targets, so the weights only show which rows it treats alike.";
   const shares = [...mean.keys()]
@@ -27,9 +27,10 @@ function meaning({ weighted_mean: mean, is_exact: isExact }, snapshot) {
     : `Their weighted mean is ${targetLabel(snapshot, mean[0])}`;
   if (!isExact)
     return `${result}. That need not be the prediction: this imported model’s leaves are not plain means of known draws.`;
-  if (combine === "vote")
-    return `${result}: exactly the mean of the leaves’ class shares. Counting whole votes can give other figures.`;
-  return `${result}: exactly the ${modelName(snapshot)}’s ${dataset.classes ? "soft vote" : "prediction"}.`;
+  if (!dataset.classes) return `${result}: exactly the ${modelName(snapshot)}’s prediction.`;
+  const counted = snapshot.verdict?.vote_fractions ?? mean;
+  const differs = mean.some((share, at) => percent(share) !== percent(counted[at]));
+  return `${result}: exactly the mean of the leaves’ class shares${differs ? ", though not of their whole votes" : ""}.`;
 }
 
 /** @param {Reply<"neighbours">} reply */

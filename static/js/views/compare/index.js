@@ -29,7 +29,7 @@ function answer({ capabilities, prediction, fraction, combine }, snapshot) {
   const title = fractionName({ ...snapshot, combine });
   return line("At the query", [
     h("b", {}, marked(snapshot, prediction)),
-    hasStrength && h("span", { title }, ` ${percent(fraction)}`),
+    hasStrength && h("span", { title }, ` (${percent(fraction)})`),
   ]);
 }
 

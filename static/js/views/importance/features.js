@@ -18,7 +18,7 @@ export const ranked = (values) =>
 export function featureRows(area, names, chosen) {
   area.style.setProperty("--rows", String(chosen.length));
   const room = Math.round(area.clientWidth / 3 / PIXELS_A_LETTER / textZoom());
-  const short = shortNames(names, clamp(room, 15, 48));
+  const short = shortNames(names, clamp(room, 19, 48));
   return {
     tickvals: [...chosen.keys()],
     ticktext: chosen.map((at) => `${escapeLabel(short[at])} `),

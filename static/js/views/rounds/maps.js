@@ -13,13 +13,13 @@ function rowsMap(reply, dataset) {
   const { residuals, tree_map: map, drawn } = reply;
   const first = reply.first_mean_residual ?? 0;
   const values = residuals ?? reply.weights ?? [];
-  const [least, largest] = [Math.min(...values), Math.max(...values.map(Math.abs))];
+  const largest = Math.max(...values.map(Math.abs));
   const reach = 1.1 * Math.max(largest, first) || 1;
   const name = residuals ? "residual" : "weight";
-  const digits = digitsToTell(residuals ? [reply.mean_residual ?? 0, first] : [least, largest]);
+  const digits = digitsToTell(residuals ? [reply.mean_residual ?? 0, first] : [largest, 1]);
   const summary = residuals
     ? `Their mean size is ${number(reply.mean_residual, digits)}${reply.round > 1 ? `, from ${number(first, digits)} at first` : ""}.`
-    : `Weights run from ${number(least, digits)} to ${number(largest, digits)}.`;
+    : `The heaviest weighs ${number(largest, digits)}.`;
   return {
     dataset,
     map,

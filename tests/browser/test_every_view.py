@@ -70,7 +70,8 @@ def test_many_numbered_classes_and_many_features_fit_every_view(visit, api, page
         if view in ("tree", "splits", "compare"):
             assert "kind = " in page.locator(".view:visible").inner_text(), view
         if view == "importance":
-            assert len(set(page.locator(".view-importance .ytick").all_text_contents())) == 15
+            names = page.locator(".view-importance .page:visible .ytick").all_text_contents()
+            assert len(set(names) - {""}) == 15
 
 
 def test_every_view_is_accessible(visit, lab):

@@ -23,7 +23,8 @@ REVEAL = """(target) => {
   if (target.closest('.docked:not(.open)'))
     document.querySelector('[aria-label="All controls"]').click();
   const tab = target.closest('[role=tablist]')?.ariaLabel.replace('Views of ', '');
-  [...document.querySelectorAll('.tabs button')].find((one) => one.firstChild.data === tab)?.click();
+  const tabs = [...document.querySelectorAll('.tabs button')];
+  tabs.find((one) => one.firstChild.data === tab)?.click();
 }"""
 
 

@@ -17,14 +17,15 @@ MOVES = {
     "Map up": [0, 1, 2],
 }
 BUTTONS = ["Reset", "+ Unique ID", "Remove Unique ID", "Side by side", "↙ Yes side"]
-TABS = ["Vote", "Trees", "Tree", "Splits", "Sample", "Features", "Importance", "Data"]
+TABS = ["Vote", "Trees", "Tree", "Splits", "Sample", "Features", "Data"]
 # Every field that can be seen, as [label, value, choices, whether it is locked].
 FIELDS = """() => [...document.querySelectorAll(".field :is(select, [type=number])")]
   .filter((field) => field.checkVisibility())
   .map((field) => [field.labels[0].textContent, field.value,
     field.options && [...field.options].map((one) => one.value), field.matches(":disabled")])"""
 SHOWN_BUTTONS = """() => [...document.querySelectorAll("button:enabled:not([aria-disabled=true])")]
-  .filter((one) => one.checkVisibility()).map((one) => one.ariaLabel ?? one.firstChild?.textContent)"""
+  .filter((one) => one.checkVisibility())
+  .map((one) => one.ariaLabel ?? one.firstChild?.textContent)"""
 
 
 def take_step(lab, rng):

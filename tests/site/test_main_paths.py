@@ -42,7 +42,7 @@ def test_a_table_stays_in_the_browser_until_it_is_deleted(lab, page):
     [id] = lab.click("Open").link()["dataset"]
     page.reload()
     set_trees(page, 13)
-    expect(dialog(lab.click("Share"))).to_contain_text("will not open for anyone else")
+    expect(dialog(lab.click("Link or widget"))).to_contain_text("will not open for anyone else")
     page.keyboard.press("Escape")
     page.on("dialog", lambda question: question.accept())
     lab.click("Upload").click("Delete mine")
@@ -82,7 +82,7 @@ def test_published_files_have_stable_names(lab, page):
     lab.open().set("Dataset", "our-birds")
     assert lab.link() == {"dataset": ["our-birds"]}
     set_trees(page, 11)
-    expect(dialog(lab.click("Share"))).not_to_contain_text("upload")
+    expect(dialog(lab.click("Link or widget"))).not_to_contain_text("upload")
     assert (
         json.loads(ask_engine(page, "predict?model=fitted&point=29&point=1")[1])["label"] == "high"
     )
@@ -111,4 +111,4 @@ def test_links_between_pages_work_and_keep_the_theme(lab, page):
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     lab.settle().click("New set")
     assert page.evaluate(FAULTS) == []
-    assert lab.open().page.get_by_role("link", name="API").count() == 0
+    assert lab.open().page.locator("a[href$=docs]").count() == 0

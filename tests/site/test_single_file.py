@@ -27,7 +27,7 @@ def test_the_lab_works_and_keeps_its_link_and_uploads(lab, page):
 
 
 def test_the_lesson_and_the_exercises_are_there(lab, page):
-    lab.open().page.get_by_role("link", name="Learn").click()
+    lab.open().click("Lesson", "link")
     page.locator("#widget-vote").scroll_into_view_if_needed()
     set_trees(page.frame_locator("#widget-vote"), 12)
     assert len(page.workers) == 1

@@ -27,7 +27,7 @@ def engines(page):
 
 
 def test_shares_snippet_works_on_a_course_page(lab, page, course):
-    lab.open("dataset=xor&n_trees=9").click("Share")
+    lab.open("dataset=xor&n_trees=9").click("Link or widget")
     expect(page.frame_locator("iframe").locator(".sentence")).to_contain_text("of 9 trees")
     assert engines(page) == 1
     assert page.get_by_label("Link to the lab", exact=True).input_value() == page.url

@@ -95,7 +95,7 @@ export function scaleOf(dataset, planes, signed, range) {
   if (targetRange && !signed) {
     // Paler than the rows, which would otherwise vanish wherever they are predicted well.
     const color = (/** @type {number} */ _, /** @type {number} */ place) =>
-      tint(valueColor(place, [0, 1]), 0.55);
+      tint(valueColor(place, [0, 1]), theme().dark ? 0.75 : 0.55);
     const isWhole = features.length === 1 || !rows.length;
     const usual = isWhole ? targetRange : roundSpan(targetSpan(dataset, 0.02));
     return { name: "values", rows: 1, range: range ?? usual, color };

@@ -34,6 +34,8 @@ def test_the_robot_shows_its_published_votes_without_scrolling(lab, page):
     ]
     for part in (".map-area:visible", ".tiles", "[data-panel=path]", "[data-panel=scores]"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    conditions = ["return strength ≤ 6.5", "height (cm) ≤ 5.5"]
+    expect(page.locator("[data-panel=path] li")).to_have_text(conditions)
     expect(page.locator("[data-panel=path]")).to_contain_text("6 training rows ended there")
     assert "probab" not in page.inner_text("body")
     assert len(lab.asked("frame")) <= 2

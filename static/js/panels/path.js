@@ -5,6 +5,9 @@ import { button, fill, h, setText, show, watcher } from "../ui/dom.js";
 /** A longer path loses its middle. The Trees tab has it whole. */
 const MOST_STEPS = 4;
 
+/** "x2 > 0.5" for "x2 = 1 > 0.5": the query's own value is beside its slider. @param {Step} step */
+const condition = ({ text }) => text.replace(/ = \S+(?= [≤>] \S+$)/, "");
+
 /** @param {HTMLElement} root @param {Lab} lab @returns {Panel} */
 export function mount(root, lab) {
   const [heading, steps, leaf] = [h("h2"), h("ol"), h("p", { class: "note" })];
@@ -24,7 +27,7 @@ export function mount(root, lab) {
       const { path } = snapshot;
       show(content, path);
       if (!path || !changed(path, snapshot.dataset)) return;
-      const texts = path.path.map(({ text }) => text);
+      const texts = path.path.map(condition);
       const skipped = texts.length - MOST_STEPS + 1;
       if (skipped > 1) texts.splice(MOST_STEPS - 2, skipped, `${skipped} more`);
       const name = treeName(snapshot, path.tree);

@@ -8,6 +8,7 @@ import { openDialog } from "../../ui/dialog.js";
 import { button, h, loadStyle, setText } from "../../ui/dom.js";
 import { selectField } from "../../ui/fields.js";
 import { download } from "../../ui/figure.js";
+import { VIEWS } from "../../views/index.js";
 import { curlLine, pythonSnippet } from "./snippets.js";
 
 await loadStyle("own-data.css");
@@ -20,7 +21,7 @@ function subjects(lab, snapshot) {
     ...settings,
     ...(settings.max_depth === null && { max_depth: "none" }),
   });
-  const tab = document.querySelector("[role=tab][aria-selected=true]")?.textContent;
+  const tab = VIEWS.find(({ id }) => id === lab.link.get("view"))?.title ?? "Vote";
   const fed = lab.wants.flatMap((want) => want() ?? []);
   const data = only(
     model,

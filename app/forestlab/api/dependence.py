@@ -21,7 +21,7 @@ from forest_core.data.encoding import decode_row
 from forest_core.maps import Grid, paint_model
 from forest_core.model import Model
 from forestlab.api.base.class_query import ClassQuery, check_feature
-from forestlab.api.base.costs import array_cost, listing_cost
+from forestlab.api.base.costs import affordable_rows, array_cost, listing_cost
 from forestlab.api.base.fields import Counts, Matrix, Numbers, Point, about
 from forestlab.api.base.host import Cost
 from forestlab.api.base.link_settings import ResolvedSettings, with_example
@@ -31,9 +31,7 @@ from forestlab.api.base.queries import MOST_RESOLUTION, MapQuery
 router = APIRouter(tags=["Importance"])
 
 MOST_RESPONSES = 100
-USUAL_ROWS, FEWEST_ROWS = 500, 10
-# Estimated seconds that a request may take without having asked for more.
-USUAL_SECONDS = 3.0
+USUAL_ROWS = 500
 Positions = Annotated[Numbers, about("Ascending values, or the positions of categories.", [0, 10])]
 ForClass = Annotated[int | None, about("The class whose vote fraction is followed.", 1)]
 
@@ -156,8 +154,7 @@ async def get_dependence(request: Request, query: Annotated[DependenceQuery, Que
     # A row reaches far fewer leaves than there are cells, and shares its way with other rows.
     as_rows = 4 + n_cells // 20
     per_row = predicting_seconds(data, asked.settings, as_rows) + array_cost(n_values).seconds
-    affordable = max(FEWEST_ROWS, int(round(USUAL_SECONDS / per_row, -1)))
-    n_sampled = min(data.n_rows, query.max_rows or min(USUAL_ROWS, affordable))
+    n_sampled = min(data.n_rows, query.max_rows or affordable_rows(per_row, USUAL_ROWS))
     n_curves = min(n_sampled, query.max_curves) if query.y_feature is None else 0
 
     def build() -> DependenceReply:

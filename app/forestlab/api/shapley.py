@@ -14,7 +14,7 @@ from forest_core.analysis.validation import sample_rows
 from forest_core.data.encoding import decode_row
 from forest_core.trees.shapley import seconds_per_node
 from forestlab.api.base.class_query import ClassQuery, check_feature
-from forestlab.api.base.costs import array_cost, listing_cost
+from forestlab.api.base.costs import affordable_rows, array_cost, listing_cost
 from forestlab.api.base.fields import Matrix, Numbers, Point, Value, about, sent_as
 from forestlab.api.base.host import Cost
 from forestlab.api.base.link_settings import ResolvedSettings, with_example
@@ -23,9 +23,7 @@ from forestlab.api.predictions import Decision, describe_decision
 
 router = APIRouter(tags=["Importance"])
 
-USUAL_ROWS, FEWEST_ROWS = 300, 10
-# Estimated seconds that a request may take without having asked for more.
-USUAL_SECONDS = 3.0
+USUAL_ROWS = 300
 
 
 @with_example(point=["5", "5"], feature=0)
@@ -119,8 +117,7 @@ async def get_shapley(request: Request, query: Annotated[ShapleyQuery, Query()])
     """Shapley values of a sample of the training rows, as for a beeswarm."""
     asked = await resolve_request(request, query)
     data, point, per_row = asked.data, asked.point(query), _seconds_per_row(asked)
-    affordable = max(FEWEST_ROWS, int(round(USUAL_SECONDS / per_row, -1)))
-    n_sampled = min(data.n_rows, query.max_rows or min(USUAL_ROWS, affordable))
+    n_sampled = min(data.n_rows, query.max_rows or affordable_rows(per_row, USUAL_ROWS))
 
     def build() -> ShapleyReply:
         model = asked.model()

@@ -9,6 +9,14 @@ from forestlab.api.base.grid import has_two_category_axes
 from forestlab.api.base.host import Cost
 from forestlab.api.base.model_request import ModelRequest
 
+# Estimated seconds that a sample of rows may take without more having been asked for.
+USUAL_SECONDS = 3.0
+
+
+def affordable_rows(seconds_per_row: float, most: int) -> int:
+    """How many rows to sample by default: a whole number of tens."""
+    return min(most, max(10, int(round(USUAL_SECONDS / seconds_per_row, -1))))
+
 
 def array_cost(n_cells: float, *lower: str) -> Cost:
     """A few numpy passes over an array. `lower` names the parameters that make it smaller."""

@@ -9,8 +9,7 @@ import { createClassField, linkPosition, outputName, followedClass } from "./fol
 /** @typedef {Reply<"explain">} Explained */
 
 const MOST_BARS = 9;
-/** Enough for any figure that has been rounded already. */
-const ALL_DIGITS = 14;
+const MOST_DECIMALS = 8;
 /** Up to this many features keep their places while the query moves. */
 const UNSORTED = 3;
 const SHAPLEY =
@@ -69,6 +68,19 @@ function barColor({ for_class: forClass }, { classes }, amount) {
   return amount > 0 ? classColor(forClass) : "var(--edge)";
 }
 
+/** Rounded to a power of ten, with its trailing zeros, so that a column lines up. @param {number} value @param {number} power */
+function figureText(value, power, isStep = false) {
+  const rounded = snap(value, 10 ** power);
+  if (Math.abs(power) > MOST_DECIMALS) return (isStep ? signed : number)(rounded, 14);
+  const decimals = Math.max(0, -power);
+  const text = rounded.toLocaleString("en-US", {
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+    signDisplay: isStep ? "exceptZero" : "negative",
+  });
+  return text.replace("-", "−");
+}
+
 /** A line of the waterfall. Its elements last, so that the keyboard keeps its place. @param {HTMLElement} name @param {string} kind */
 function createLine(name, kind) {
   const [mark, figure] = [h("i"), h("span", { class: "numeric" })];
@@ -105,8 +117,8 @@ export function mount(root, lab, why) {
     const [low, high] = [Math.min(...ends), Math.max(...ends)];
     const place = (/** @type {number} */ value) =>
       `${high > low ? (100 * (value - low)) / (high - low) : 50}%`;
-    // All figures end at the same decimal place, that of a hundredth of the scale or finer.
-    const unit = isFraction ? 0.001 : 10 ** (Math.floor(Math.log10(high - low || 1)) - 2);
+    // The last decimal place is that of a hundredth of the scale, or finer.
+    const power = isFraction ? -1 : Math.floor(Math.log10(high - low || 1)) - 2;
 
     steps.forEach(({ element, name, figure }, at) => {
       show(element, at < bars.length);
@@ -121,7 +133,7 @@ export function mount(root, lab, why) {
         title: words.join(""),
         "aria-pressed": isOne ? features[0] === found.feature : null,
       });
-      setText(figure, signed(snap(amount, unit) * (isFraction ? 100 : 1), ALL_DIGITS));
+      setText(figure, figureText(amount * (isFraction ? 100 : 1), power, true));
       setAttributes(element, {
         class: `step ${amount < 0 ? "down" : "up"}`,
         style: `--from:${place(totals[at])};--to:${place(totals[at + 1])};--color:${barColor(found, dataset, amount)}`,
@@ -129,7 +141,7 @@ export function mount(root, lab, why) {
     });
     [first, last].forEach(({ element, figure }, isLast) => {
       const value = isLast ? found.value : base;
-      setText(figure, isFraction ? percent(value, 1) : number(snap(value, unit), ALL_DIGITS));
+      setText(figure, isFraction ? percent(value, 1) : figureText(value, power));
       element.style.setProperty("--to", place(value));
     });
 

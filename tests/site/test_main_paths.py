@@ -12,7 +12,7 @@ from tests.browser.test_export import saved
 from tests.browser.test_upload import TABLE, choose, dialog
 from tests.site.helpers import ask_engine, set_trees
 
-LONG_JOB = "dataset=xor&n_rows=10000&n_trees=1000&max_depth=none&noise=0.4"
+LONG_JOB = "dataset=xor&n_rows=10000&n_trees=700&max_depth=none&noise=0.4"
 
 
 def open_file(lab, content, name):

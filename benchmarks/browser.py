@@ -33,7 +33,7 @@ const layOut = () => document.body.offsetHeight;
 _TIME_SLIDER = """async (places) => {
   HELPERS
   const slider = document.querySelector('[data-control="n_trees"] [type="range"]');
-  const context = document.querySelector(".map-cells canvas").getContext("2d");
+  const context = document.querySelector(".vote-view .map-cells canvas").getContext("2d");
   const moves = [];
   for (const place of places) {
     await nextFrame();
@@ -55,7 +55,7 @@ _TIME_SLIDER = """async (places) => {
 
 _TIME_BARE_PLOTLY = """async (queries) => {
   HELPERS
-  const { width, height } = document.querySelector(".map").getBoundingClientRect();
+  const { width, height } = document.querySelector(".vote-view .map").getBoundingClientRect();
   const chart = document.body.appendChild(document.createElement("div"));
   const times = [];
   for (const query of [queries.at(-1), ...queries]) {
@@ -71,11 +71,11 @@ _TIME_BARE_PLOTLY = """async (queries) => {
 }""".replace("HELPERS", _HELPERS)
 
 _TIME_DRAG = """async (steps) => {
-  const area = document.querySelector(".map-area");
+  const area = document.querySelector(".vote-view .map-area");
   const marker = area.querySelector(".query");
   const box = area.getBoundingClientRect();
   let redraws = 0;
-  document.querySelector(".map-cells canvas").getContext("2d").putImageData = () => redraws++;
+  area.parentElement.querySelector("canvas").getContext("2d").putImageData = () => redraws++;
   const drawing = area.parentElement.querySelector(".map-drawing");
   new MutationObserver(() => redraws++).observe(drawing, { childList: true, subtree: true });
   let followed = 0;
@@ -148,6 +148,7 @@ def time_tree_slider(page: Page, address: str, settings: str = "dataset=xor") ->
     page.wait_for_selector(SETTLED)
     moves = time_slider_moves(page)
     queries = [f"{settings}&n_trees={move['trees']}" for move in moves]
+    page.wait_for_function("() => window.Plotly !== undefined")
     bare = page.evaluate(_TIME_BARE_PLOTLY, queries)
     return SliderTiming(median(move["time"] for move in moves), median(bare))
 
@@ -158,7 +159,7 @@ def time_query_drag(
     """Move the query once a frame, and check by the next that the marker is under the pointer."""
     page.goto(f"{address}?{settings}")
     page.wait_for_selector(SETTLED)
-    page.locator(".map-area").first.hover()
+    page.locator(".vote-view .map-area").first.hover()
     page.mouse.down()
     drag = page.evaluate(_TIME_DRAG, frames)
     page.mouse.up()

@@ -38,7 +38,7 @@ VALUES_AT_ONCE = 2**20
 class Move(NamedTuple):
     feature: int
     value: float  # a short decimal, or a category's position
-    threshold: float | None  # the last threshold that a number crosses
+    threshold: float | None  # the one that a number has to cross
     distance: float  # to that threshold, as in `Options`
 
 
@@ -157,6 +157,11 @@ class _Search:
         best = meets.argmax()
         if best and self.model.data.features[feature].categories:
             best = np.lexsort([-progress, ~meets])[0]  # they are all equally near
+        elif best and not math.isnan(original := self.original[feature]):
+            # The value may be rounded into the stretches beyond, as long as they all work too.
+            same_side = (options.values > original) == (options.values[best] > original)
+            beyond = best + np.flatnonzero(same_side[best:])
+            options.far_ends[best] = options.far_ends[beyond[meets[beyond].cumprod().sum() - 1]]
         return self.move(feature, options, int(best)), hopeful
 
     def move(self, feature: int, options: Options, choice: int) -> Move:

@@ -44,7 +44,7 @@ class MoveReply(TypedDict):
     value: Annotated[Value, about("A category, or a short decimal just past `threshold`.", 7)]
     threshold: Annotated[
         float | None,
-        about("The last threshold that a number crosses. A value equal to it is below it.", 6.5),
+        about("The threshold that a number has to cross. A value equal to it is below it.", 6.5),
     ]
 
 

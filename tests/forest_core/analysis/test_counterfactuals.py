@@ -116,6 +116,13 @@ def test_a_value_has_just_the_digits_that_it_needs_to_land_in_a_narrow_stretch(v
     assert model.predict([[change.moves[0].value]]) == ["b"]
 
 
+def test_a_count_stays_whole_even_where_trees_cut_between_two_counts():
+    model = train([[0], [1], [2], [3], [4]], list("aabbb"), n_trees=25, seed=1)
+    assert {1.0, 1.5} <= set(model.trees.splits.threshold.tolist())
+    (change,), _ = counterfactuals(model, np.array([4.0]))
+    assert change.moves[0][1:3] == (1, 1.5)
+
+
 @pytest.mark.parametrize(("start", "threshold"), [(1.7e308, 0.35), (-1.7e308, 0.15)])
 def test_the_nearest_threshold_is_found_from_however_far_away(start, threshold):
     model = train([[0.1], [0.2], [0.3], [0.4]], list("abca"), method="tree")

@@ -74,7 +74,9 @@ def test_many_numbered_classes_and_many_features_fit_every_view(visit, api, page
             assert len(set(names) - {""}) == 15
 
 
-def test_every_view_is_accessible(visit, lab):
+def test_every_view_is_accessible(visit, lab, page):
+    # Tall, since axe takes a button that has scrolled under the dock to be too small.
+    page.set_viewport_size({"width": 320, "height": 2400})
     for view in visit("dataset=robot-runs&n_rows=100&n_trees=4&max_depth=3"):
         if view.startswith("rounds"):
             lab.click("Use gradient boosting")

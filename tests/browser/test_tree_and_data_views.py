@@ -1,4 +1,3 @@
-
 from playwright.sync_api import expect
 
 DEEP = "dataset=xor&n_rows=3000&max_depth=none&n_trees=3"

@@ -2,11 +2,13 @@
 
 import hashlib
 import posixpath
-import re
 from functools import cache, lru_cache
 from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
+
+import tree_sitter_javascript
+from tree_sitter import Language, Parser
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries static/ and templates/ inside the package; a checkout has them beside it.
@@ -21,8 +23,6 @@ MEDIA_TYPES = {
     ".svg": "image/svg+xml",
     ".woff2": "font/woff2",
 }
-# A static import or re-export, as Prettier writes one.
-_IMPORT = re.compile(rb'(?:^import| from) "(\.[^"]+\.js)";', re.MULTILINE)
 
 
 class Asset(NamedTuple):
@@ -47,8 +47,8 @@ class Assets:
         """All that a script needs before it runs. Told of them, a browser fetches them at once."""
         found = [entry]
         for name in found:
-            for target in _IMPORT.findall(self.files[name].content):
-                path = posixpath.normpath(posixpath.join(name, "..", target.decode()))
+            for target in _imported_paths(self.files[name].content):
+                path = posixpath.normpath(posixpath.join(name, "..", target))
                 if path not in found:
                     found.append(path)
         return found[1:]
@@ -57,6 +57,14 @@ class Assets:
     def host_script(self) -> Asset:
         """What other sites load as embed.js, an address that never changes."""
         return self.files["js/embed/host.js"]
+
+
+@lru_cache(maxsize=1024)
+def _imported_paths(script: bytes) -> list[str]:
+    """Those of its static imports and re-exports."""
+    program = Parser(Language(tree_sitter_javascript.language())).parse(script).root_node
+    sources = (statement.child_by_field_name("source") for statement in program.children)
+    return [script[path.start_byte + 1 : path.end_byte - 1].decode() for path in sources if path]
 
 
 def _read(path: Path) -> Asset:

@@ -61,8 +61,16 @@ function describeCurves(found, own, snapshot) {
   const shape = feature.categories ? "linear" : "hvh";
   const name = outputName(snapshot, found.for_class);
   const here = verdict?.vote_fractions?.[found.for_class ?? 0] ?? verdict?.prediction;
-  const rug = rowPlaces(dataset, at, 0.7549);
-  const silent = { hoverinfo: "skip", showlegend: false };
+  // One path, since a marker for each row would slow every step of a drag.
+  const ticks = rowPlaces(dataset, at, 0.7549).map((place) =>
+    place === null ? "" : `M${place},0V${RUG / 2}`,
+  );
+  const rug = {
+    type: "path",
+    path: ticks.join(""),
+    yref: "paper",
+    line: { color: translucent(ink, 0.5), width: 1 },
+  };
   const traces = [
     {
       name: "Single rows",
@@ -75,20 +83,13 @@ function describeCurves(found, own, snapshot) {
     { name: "Average", x, y: found.average[0], mode, line: { color: ink, width: 3 } },
     { name: "The query", x, y: own?.values ?? [], mode, line: { color, width: 2, shape } },
     {
-      ...silent,
+      hoverinfo: "skip",
+      showlegend: false,
       x: [placeOf(featureAxis(feature), point[at])],
       y: [here],
       mode: "markers",
       marker: { size: 11, color, line: { color: panel, width: 2 } },
       cliponaxis: false,
-    },
-    {
-      ...silent,
-      x: rug,
-      y: rug.map(() => 0),
-      yaxis: "y2",
-      mode: "markers",
-      marker: { symbol: "line-ns", size: 8, line: { color: translucent(ink, 0.35), width: 1 } },
     },
   ];
   const fractions = dataset.classes && { range: [-0.03, 1.03], tickformat: ".0%" };
@@ -97,9 +98,9 @@ function describeCurves(found, own, snapshot) {
     layout: {
       margin: { t: 28 },
       hovermode: "x unified",
-      xaxis: { ...chartAxis(feature), anchor: "y2" },
+      xaxis: { ...chartAxis(feature), anchor: "free", position: 0 },
       yaxis: axis(escapeLabel(name), { domain: [RUG, 1], ...fractions }),
-      yaxis2: { domain: [0, RUG], visible: false },
+      shapes: [rug],
     },
     summary: `Each line is a row with only this feature changed. The average of ${plural(found.n_averaged, "row")}, or partial dependence, ${spanText(found, dataset)}. Ticks show where the data is.`,
     table: () =>
@@ -266,7 +267,8 @@ export function mount(root, lab, why) {
       }
       fields.forEach((field, at) => field.set(`${(at ? second : first) ?? ""}`));
       classField.update(dataset);
-      draw();
+      // Otherwise a new curve is on its way, and one redraw will do for both.
+      if (`${own?.point}` === `${snapshot.point.with(first, null)}`) draw();
     },
   };
 }

@@ -71,6 +71,7 @@ def test_the_lab_link_opens_the_model_of_the_exercise(get, seed):
 @pytest.mark.parametrize("seed", range(1001, 1011))
 def test_the_variance_link_gives_the_figures_and_the_answer_of_the_exercise(get, seed):
     found, link = exercise(get, "variance", seed)
+    assert link.pop("chart") == "measured"
     forests = get("variance", **link)["forests"]
     assert str(min(forests, key=lambda one: one["floor"])["max_features"]) == answers(found)[2]
     given = [list(map(float, row[1:])) for row in found["tables"][0]["rows"]]

@@ -27,7 +27,7 @@ MOST_FEATURES = 5
 MOST_CUTS = 60
 
 
-class Contender(TypedDict):
+class FeatureTrial(TypedDict):
     feature: int
     candidate: Annotated[bool, about("Whether the node drew it.", True)]
     thresholds: Annotated[Numbers, about("Some of the allowed thresholds, rising.")]
@@ -38,7 +38,7 @@ class Contender(TypedDict):
 class ToldSplit(TypedDict):
     node: int
     features: Annotated[
-        list[Contender],
+        list[FeatureTrial],
         about(f"Up to {MOST_FEATURES}: the winner, a better feature, candidates, then others."),
     ]
     winner: Cut
@@ -94,7 +94,7 @@ def _tell(model: Model, tree: int, node: int) -> ToldSplit:
     ranked = dict.fromkeys([*leaders, *candidates, *range(len(found.features))])
     shown = [found.features[feature] for feature in sorted(list(ranked)[:MOST_FEATURES])]
     contenders = [
-        Contender(
+        FeatureTrial(
             feature=cuts.feature,
             candidate=cuts.feature in candidates,
             thresholds=cuts.thresholds[cuts.allowed],

@@ -101,7 +101,7 @@ def course(host, page, server, prefixed):
 
 def test_three_widgets_draw_fit_their_frames_and_store_nothing(course, page):
     for name, frame in course.items():
-        expect(frame.locator(".map .main-svg").first).to_be_visible()
+        expect(frame.locator(".map .map-drawing").first).to_be_visible()
         expect(frame.locator(".decision")).to_have_text("B" if name == "prefixed" else "Absent")
         frame.wait_for_function(
             """() => Math.abs(innerHeight - [...document.querySelectorAll("main, footer")]

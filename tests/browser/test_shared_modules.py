@@ -16,6 +16,7 @@ def run(lab, page):
         def rewrite(route):
             reply = route.fetch(url=lab.server)
             head = reply.text().split("<body>")[0]
+            head = re.sub(r'<link rel="preload" as="fetch".*?>', "", head)
             head = re.sub(
                 r'<script type="module" src=(.*?)></script>', r'<link id="main" href=\1>', head
             )

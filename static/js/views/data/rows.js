@@ -8,7 +8,7 @@ import { classGlyph } from "../../ui/theme.js";
 /** @typedef {Reply<"rows">["rows"][number]} PredictedRow */
 /** @typedef {{name: string, sort?: string | number, cell(row: PredictedRow): Child}} Column */
 
-const PAGE = 15;
+const PAGE = 12;
 const FILTERS = ["side", "search", "mistakes", "sort", "descending"];
 const JUDGES = {
   oob: "Each is judged by the trees that left it out.",

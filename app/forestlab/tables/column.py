@@ -49,4 +49,4 @@ class Column:
 
     @cached_property
     def is_whole(self) -> bool:
-        return self.kind == "number" and not (self.present % 1).any()
+        return self.kind == "number" and bool((np.floor(self.present) == self.present).all())

@@ -24,7 +24,7 @@ _REGIONS = re.compile(r"(?=.*\b((?!NO|OK|HI|LO|UP|ON)[A-Z]{2}|APAC|EMEA)\b)([A-Z
 
 @dataclass(frozen=True)
 class ColumnReader:
-    """It works on each distinct text once."""
+    """It works on a column's distinct texts, and then spreads the result over the rows."""
 
     grid: CellGrid
     rows: Integers
@@ -41,7 +41,7 @@ class ColumnReader:
         self, name: str, position: int, kind: ColumnKind | None, *, only_numbers: bool = False
     ) -> Column:
         """`only_numbers` is for class codes, among which a word is a slip and not a class."""
-        texts, codes = factorize(self.grid.cells[self.rows, position])
+        texts, codes = _distinct(self.grid.cells[:, position].take(self.rows).tolist())
         counts, missing = np.bincount(codes), self._missing_words(texts, codes)
         kept = ~np.fromiter(map(missing.__contains__, texts), np.bool_)
         column, numbers = Column(name, position), np.full(len(texts), np.nan)
@@ -73,13 +73,14 @@ class ColumnReader:
             numbers[kept] = read_categories(column, names, counts[kept], numbers[kept])
             column.values = numbers[codes]
         blanks = np.setdiff1d(np.flatnonzero(~kept), strays).tolist()
-        column.missing_words.update({texts[at]: int(counts[at]) for at in blanks})
+        for at in blanks:
+            column.missing_words[texts[at]] += int(counts[at])
         return column
 
     def _missing_words(self, texts: list[str], codes: Integers) -> set[str]:
         words = MISSING - set(self.choices.not_missing)
         others = "".join(f"{text} " for text in texts[:300] if text not in MISSING)
-        if "NA" in texts and _REGIONS.fullmatch(others):
+        if _REGIONS.fullmatch(others) and "NA" in texts:
             rows = self.grid.cells[self.rows[codes == texts.index("NA")][:100]]
             if np.median((rows == "NA").sum(axis=1)) == 1:
                 words.discard("NA")  # North America, or Namibia
@@ -105,6 +106,13 @@ class ColumnReader:
             return np.full(len(texts), np.nan)
         decimal = decimal or guess_decimal(column, texts, self.decimal, self.grid.separator)
         return read_numbers(column, texts, counts, decimal)
+
+
+def _distinct(cells: list[str]) -> tuple[list[str], Integers]:
+    """Where nearly all cells differ, finding the few that repeat would cost more than it saves."""
+    if len(set(cells[: 2 * MAX_CATEGORIES + 200])) > 2 * MAX_CATEGORIES:
+        return cells, np.arange(len(cells))
+    return factorize(cells)
 
 
 def _could_be_lists(texts: list[str]) -> bool:

@@ -66,7 +66,8 @@ class Body:
         at, *later = [at for at, cell in enumerate(cells) if cell]
         is_word = not re.fullmatch(r"[\d\s.,+-]+", cells[at])
         worded = self.word_columns.intersection(later) | ({at} if is_word else set())
-        known = [each for each in worded if cells[each] in self.grid.cells[self.rows[above], each]]
+        recent = self.rows[above][-5000:]
+        known = [each for each in worded if cells[each] in self.grid.cells[recent, each]]
         label = cells[at][:200] if is_word and at not in known else ""
         other_words = [cells[other] for other in self.word_columns - {at}]
         has_numbers = any(not np.isnan(column.numbers[row]) for column in self.columns)

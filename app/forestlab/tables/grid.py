@@ -39,7 +39,7 @@ class CellGrid:
 
 
 def collect_rows(rows: Iterable[Row], limits: Limits) -> CellGrid:
-    """In batches, so that a refusal comes early. Equal cells share one string, to save memory."""
+    """In batches, so that a refusal comes early. Short, equal cells share one string."""
     batches, width = [], 0
     numbers: list[int] = []
     lengths: list[int] = []
@@ -52,13 +52,14 @@ def collect_rows(rows: Iterable[Row], limits: Limits) -> CellGrid:
             if any(cells := list(map(str.strip, row))):
                 numbers.append(number)
                 lengths.append(len(cells))
-                yield list(map(shared.setdefault, cells, cells))
+                yield cells
 
     source = iter(trimmed())
     while batch := list(islice(source, 500)):
         report_progress(0.0)
-        if len(shared) > 50_000:
-            shared.clear()
+        if sum(map(len, batch[-1])) < 8 * len(batch[-1]):
+            shared = shared if len(shared) < 50_000 else {}
+            batch = [list(map(shared.setdefault, row, row)) for row in batch]
         width = max(width, *map(len, batch))
         check_shape(len(numbers), width, limits, rough=True)
         batches.append(np.array([row + [""] * (width - len(row)) for row in batch], object))

@@ -77,7 +77,7 @@ def read_numbers(
     if re.fullmatch(r"[-+0-9.eE]*" if decimal == "point" else r"[-+0-9,eE]*", "".join(texts)):
         with suppress(ValueError):
             plain = texts if decimal == "point" else [text.replace(",", ".") for text in texts]
-            return _finite(list(map(float, plain)))
+            return _finite(np.fromiter(map(float, plain), np.float64, len(texts)))
     amounts = [_read_amount(text, decimal) for text in texts]
     numbers = _finite([number for number, _ in amounts])
     if unit := _keep_one_unit(numbers, [unit for _, unit in amounts], counts, column.name):
@@ -85,7 +85,7 @@ def read_numbers(
     return numbers
 
 
-def _finite(numbers: list[float]) -> Floats:
+def _finite(numbers: list[float] | Floats) -> Floats:
     values = np.array(numbers, np.float64) + 0.0  # which turns -0 into 0
     return np.where(np.isinf(values), np.nan, values)
 

@@ -27,8 +27,8 @@ _ATTRIBUTE = re.compile(r"""^[ \t]*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))\s*
 def read_text(data: bytes, choices: Choices, limits: Limits) -> CellGrid:
     text, encoding = _decode(data, choices.encoding)
     garbled = not choices.encoding and (encoding != "utf_8" or b"\0" in data)
-    for old, new in {"\r\r\n": "\n", "\r\n": "\n", "\r": "\n"}.items():
-        text = text.replace(old, new)
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     for invisible in "\0\x1a\u200b\ufeff":
         text = text.replace(invisible, "")
     # A spreadsheet may export all 2**20 of its rows, blank ones included.

@@ -81,6 +81,13 @@ def test_a_long_column_with_a_unit_is_read_like_a_short_one(read, form):
     assert f"without “{form.format('').strip()}”" in " ".join(stored.notes)
 
 
+def test_a_long_column_of_different_values_counts_every_gap(read):
+    cells = [f"{at}.5" if at % 100 else "NA" for at in range(5000)]
+    stored = read(one_column(cells))
+    assert np.flatnonzero(np.isnan(stored.train.X)).tolist() == list(range(0, 5000, 100))
+    assert "Read 50 cells as missing (“NA”)" in " ".join(stored.notes)
+
+
 def test_a_slip_far_down_is_reported_by_row(read):
     cells = [f"{at}.5" for at in range(3000)]
     cells[2500] = "about 7"

@@ -138,8 +138,17 @@ def _kind(column: Any) -> str:
     return str(getattr(column.dtype, "kind", None) or np.asarray(column).dtype.kind)
 
 
+def _holds_plain_numbers(column: Any) -> bool:
+    kind = _kind(column)
+    if kind == "O" and isinstance(column, np.ndarray):
+        return set(map(type, column)) <= {float, int, bool, np.float64, np.int64, type(None)}
+    return kind in "biuf"
+
+
 def _learn_column(name: str, column: Any) -> tuple[Feature, Floats]:
-    distinct, codes = factorize(column) if _kind(column) not in "biufmM" else ([], np.empty(0, int))
+    if _holds_plain_numbers(column) or _kind(column) in "mM":
+        return Feature(name), _encode_numbers(name, column, "X")
+    distinct, codes = factorize(column)
     present = [value for value in distinct if not is_missing(value)]
     has_text = any(isinstance(value, str) for value in present)
     if not (has_text or (present and str(column.dtype) == "category")):
@@ -178,8 +187,8 @@ def _warn(feature: Feature, unseen: list[str]) -> None:
 def _encode_numbers(name: str, column: Any, field: str) -> Floats:
     if (kind := _kind(column)) in "mM":
         return time_numbers(np.asarray(column, f"{kind}8[us]"))
-    if kind in "biuf":
-        with suppress(TypeError, ValueError):  # pandas' nullable booleans
+    if _holds_plain_numbers(column):
+        with suppress(TypeError, ValueError, OverflowError):  # pandas' nullable booleans
             return np.asarray(column, np.float64)
     distinct, codes = factorize(column)
     return np.array([_number(name, value, field) for value in distinct], np.float64)[codes]

@@ -2,9 +2,17 @@ import numpy as np
 import pytest
 
 ROUTES = [
-    "scores", "mistakes", "confusion", "reliability", "validation", "leak", "sample",
-    "sample/rows/1", "trees/1/nodes/0/splits", "trees/1/nodes/0/trial?feature=0&threshold=0.5",
-]  # fmt: skip
+    "scores",
+    "mistakes",
+    "confusion",
+    "reliability",
+    "validation",
+    "leak",
+    "sample",
+    "sample/rows/1",
+    "trees/1/nodes/0/splits",
+    "trees/1/nodes/0/trial?feature=0&threshold=0.5",
+]
 
 
 def test_xor_scores_its_reference_figures(get):

@@ -27,10 +27,17 @@ def test_the_default_prediction_is_the_published_one(get):
     ]
     assert steps == [(0, 6.5, 5, "left"), (1, 5.5, 5, "left")]
     assert reply["settings"] == {
-        "dataset": "robot", "method": "forest", "n_trees": 5, "max_features": 1, "max_depth": 3,
-        "min_samples_leaf": 1, "when_stuck": "stop", "seed": 17, "bootstrap": True,
+        "dataset": "robot",
+        "method": "forest",
+        "n_trees": 5,
+        "max_features": 1,
+        "max_depth": 3,
+        "min_samples_leaf": 1,
+        "when_stuck": "stop",
+        "seed": 17,
+        "bootstrap": True,
         "voting": "hard",
-    }  # fmt: skip
+    }
 
 
 def test_a_tree_lists_its_sample_and_counts_draws_apart_from_rows(get):
@@ -132,20 +139,34 @@ def test_large_data_is_thinned_for_listing_only(get):
 @pytest.mark.parametrize(
     ("link", "field"),
     [
-        ("/predict?point=NaN&point=1", "point"), ("/predict?point=inf&point=1", "point"),
-        ("/predict?point=1", "point"), ("/predict?point=a&point=1", "point"),
-        ("/trees/0", "tree"), ("/trees/6", "tree"), ("/vote-map?tree=6", "tree"),
-        ("/trees/1?root=99", "root"), ("/predict?dataset=nope", "dataset"),
-        ("/datasets/nope", "dataset"), ("/predict?ntrees=5", "ntrees"), ("/datasets?x=1", "x"),
-        ("/predict?seed=1&seed=2", "seed"), ("/predict?seed=", "seed"),
-        ("/predict?seed=4294967296", "seed"), ("/predict?n_trees=1000000000", "n_trees"),
-        ("/predict?max_features=3", "max_features"), ("/predict?max_depth=0", "max_depth"),
-        ("/predict?noise=0.1", "noise"), ("/predict?dataset=xor&noise=nan", "noise"),
-        ("/predict?dataset=sine&voting=soft", "voting"), ("/predict?method=svm", "method"),
-        ("/vote-map?resolution=100000", "resolution"), ("/vote-map?x_feature=2", "x_feature"),
-        ("/vote-map?x_feature=1&y_feature=1", "y_feature"), ("/predict?dataset=blank", "edits"),
+        ("/predict?point=NaN&point=1", "point"),
+        ("/predict?point=inf&point=1", "point"),
+        ("/predict?point=1", "point"),
+        ("/predict?point=a&point=1", "point"),
+        ("/trees/0", "tree"),
+        ("/trees/6", "tree"),
+        ("/vote-map?tree=6", "tree"),
+        ("/trees/1?root=99", "root"),
+        ("/predict?dataset=nope", "dataset"),
+        ("/datasets/nope", "dataset"),
+        ("/predict?ntrees=5", "ntrees"),
+        ("/datasets?x=1", "x"),
+        ("/predict?seed=1&seed=2", "seed"),
+        ("/predict?seed=", "seed"),
+        ("/predict?seed=4294967296", "seed"),
+        ("/predict?n_trees=1000000000", "n_trees"),
+        ("/predict?max_features=3", "max_features"),
+        ("/predict?max_depth=0", "max_depth"),
+        ("/predict?noise=0.1", "noise"),
+        ("/predict?dataset=xor&noise=nan", "noise"),
+        ("/predict?dataset=sine&voting=soft", "voting"),
+        ("/predict?method=svm", "method"),
+        ("/vote-map?resolution=100000", "resolution"),
+        ("/vote-map?x_feature=2", "x_feature"),
+        ("/vote-map?x_feature=1&y_feature=1", "y_feature"),
+        ("/predict?dataset=blank", "edits"),
     ],
-)  # fmt: skip
+)
 def test_bad_input_is_refused_by_name(client, link, field):
     reply = client.get(link)
     assert 400 <= reply.status_code < 500
@@ -156,11 +177,19 @@ def test_bad_input_is_refused_by_name(client, link, field):
 @pytest.mark.parametrize(
     "body",
     [
-        "", "[]", "{", '{"points": []}', '{"points": [[1]]}', '{"points": [[1, 2], [1]]}',
-        '{"points": [[NaN, 1]]}', '{"points": [[1e999, 1]]}', '{"points": [["nan", 1]]}',
-        '{"points": [[true, 1]]}', '{"points": [1, 2]}',
+        "",
+        "[]",
+        "{",
+        '{"points": []}',
+        '{"points": [[1]]}',
+        '{"points": [[1, 2], [1]]}',
+        '{"points": [[NaN, 1]]}',
+        '{"points": [[1e999, 1]]}',
+        '{"points": [["nan", 1]]}',
+        '{"points": [[true, 1]]}',
+        '{"points": [1, 2]}',
     ],
-)  # fmt: skip
+)
 def test_a_bad_batch_is_refused(client, body):
     reply = client.post("/predict", content=body)
     assert (reply.status_code, reply.json()["field"]) == (422, "points")

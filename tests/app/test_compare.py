@@ -32,8 +32,11 @@ def test_a_forests_depth_reaches_the_tree_and_bagging_but_not_boosting(get):
     settings = by_name(reply, "settings")
     assert settings["forest"] == reply["settings"]
     assert [(s["max_depth"], s["max_features"], s["seed"]) for s in settings.values()] == [
-        (6, 6, 5), (6, 6, 5), (6, 3, 5), (3, 6, 5),
-    ]  # fmt: skip
+        (6, 6, 5),
+        (6, 6, 5),
+        (6, 3, 5),
+        (3, 6, 5),
+    ]
     assert by_name(reply, "n_trees") == {"tree": 1, "bagging": 9, "forest": 9, "boosting": 27}
 
 

@@ -64,10 +64,18 @@ def xor_test_rows():
 
 def test_averaging_cancels_only_the_error_that_is_not_shared(lesson, get):
     apart, together = get("crowd"), get("crowd", shared=0.3)
-    lesson.check("crowd", [
-        apart["truth"], apart["guess_miss"], apart["settings"]["size"], apart["average_miss"],
-        0.3, together["average_miss"], together["floor"],
-    ])  # fmt: skip
+    lesson.check(
+        "crowd",
+        [
+            apart["truth"],
+            apart["guess_miss"],
+            apart["settings"]["size"],
+            apart["average_miss"],
+            0.3,
+            together["average_miss"],
+            together["floor"],
+        ],
+    )
     assert 5 * apart["average_miss"] < apart["guess_miss"]
     assert together["guess_miss"] == pytest.approx(apart["guess_miss"], rel=0.02)
     assert together["average_miss"] > together["floor"] > 3 * apart["average_miss"]
@@ -78,10 +86,21 @@ def test_the_first_split_is_the_best_and_leaves_one_side_pure(lesson):
     root = found["node"]
     left, right = tree["nodes"][root["left"]], tree["nodes"][root["right"]]
     gains = [gain for feature in found["features"] for gain in feature["gains"]]
-    lesson.check("tree", [
-        root["rows"], *root["class_counts"], root["impurity"], len(gains), left["rows"],
-        left["impurity"], right["rows"], tree["n_leaves"],
-    ], root["rule"], f"={max(gains):g}")  # fmt: skip
+    lesson.check(
+        "tree",
+        [
+            root["rows"],
+            *root["class_counts"],
+            root["impurity"],
+            len(gains),
+            left["rows"],
+            left["impurity"],
+            right["rows"],
+            tree["n_leaves"],
+        ],
+        root["rule"],
+        f"={max(gains):g}",
+    )
     assert root["class_counts"][0] == root["class_counts"][1]
     assert right["class_counts"][0] == 0
     assert max(gains) == root["impurity"] - left["rows"] / root["rows"] * left["impurity"]
@@ -92,10 +111,20 @@ def test_one_tree_overfits_and_its_copies_do_no_better(lesson, xor_test_rows):
     one, copies = lesson.ask("unstable", "scores"), lesson.ask("bagging", "scores", bootstrap=False)
     first, second = (lesson.vote("unstable", X, data_seed=seed)["predictions"] for seed in (0, 1))
     noise, n_rows = one["settings"]["noise"], one["settings"]["n_rows"]
-    lesson.check("unstable", [
-        noise, 1 - noise, one["train"], n_rows, one["test"], len(X), (first != second).mean(),
-        copies["settings"]["n_trees"], copies["test"],
-    ])  # fmt: skip
+    lesson.check(
+        "unstable",
+        [
+            noise,
+            1 - noise,
+            one["train"],
+            n_rows,
+            one["test"],
+            len(X),
+            (first != second).mean(),
+            copies["settings"]["n_trees"],
+            copies["test"],
+        ],
+    )
     assert one["train"] == 1
     assert one["test"] < 1 - noise - 0.05
     assert (first != second).mean() > 0.15
@@ -107,11 +136,21 @@ def test_bagged_trees_are_no_better_alone_and_better_together(lesson):
     few, many = len(tree["bootstrap_ids"]), bagged["settings"]["n_rows"]
     shares = [(1 - 1 / n) ** n for n in (few, many)]
     alone, single = bagged["single_trees"]["mean"], lesson.ask("unstable", "scores")["test"]
-    lesson.check("bootstrap", [
-        shares[0], few, shares[1], many, 1 / math.e, alone, bagged["settings"]["n_trees"],
-        bagged["test"],
-    ], "".join(map(str, tree["bootstrap_ids"])), "Rows {} and {} never".format(*tree["oob_ids"]),
-    )  # fmt: skip
+    lesson.check(
+        "bootstrap",
+        [
+            shares[0],
+            few,
+            shares[1],
+            many,
+            1 / math.e,
+            alone,
+            bagged["settings"]["n_trees"],
+            bagged["test"],
+        ],
+        "".join(map(str, tree["bootstrap_ids"])),
+        "Rows {} and {} never".format(*tree["oob_ids"]),
+    )
     assert np.bincount(tree["bootstrap_ids"]).max() == 2
     assert shares[0] < shares[1] < 1 / math.e
     assert round(alone, 3) <= round(single, 3) < bagged["test"] - 0.05
@@ -134,10 +173,18 @@ def test_absent_wins_the_vote_and_agreement_overstates_the_chance(lesson, xor_te
     verdict, bagged = lesson.ask("vote", "predict"), lesson.vote("bagging", X)
     right = (bagged["predictions"] == y)[bagged["vote_fractions"].max(axis=1) >= 0.95].mean()
     share = verdict["vote_fractions"][1]
-    lesson.check("vote", [
-        len(verdict["trees"]), *verdict["point"], *verdict["vote_counts"], share, share, 0.95,
-        right,
-    ])  # fmt: skip
+    lesson.check(
+        "vote",
+        [
+            len(verdict["trees"]),
+            *verdict["point"],
+            *verdict["vote_counts"],
+            share,
+            share,
+            0.95,
+            right,
+        ],
+    )
     assert verdict["label"] == "Absent"
     assert right < 0.9
 
@@ -151,11 +198,20 @@ def test_the_tree_that_is_grown_step_by_step_is_the_forests_first(lesson):
 def test_less_steady_trees_make_the_steadier_forest(lesson):
     reply = lesson.ask("variance", "variance")
     forest, bagging = reply["forests"]
-    lesson.check("averaging", [
-        reply["sets"], forest["sigma2"], forest["rho"], reply["tree_counts"][-1],
-        forest["observed"][-1], forest["floor"], bagging["sigma2"], bagging["rho"],
-        bagging["floor"],
-    ])  # fmt: skip
+    lesson.check(
+        "averaging",
+        [
+            reply["sets"],
+            forest["sigma2"],
+            forest["rho"],
+            reply["tree_counts"][-1],
+            forest["observed"][-1],
+            forest["floor"],
+            bagging["sigma2"],
+            bagging["rho"],
+            bagging["floor"],
+        ],
+    )
     assert forest["floor"] < forest["observed"][-1] < 1.15 * forest["floor"]
     assert bagging["sigma2"] < forest["sigma2"]
     assert bagging["rho"] > forest["rho"]
@@ -181,10 +237,17 @@ def test_out_of_bag_trees_expose_a_remembered_row_and_track_the_test_score(lesso
 
 def test_only_whole_scenes_give_an_honest_estimate(lesson):
     leak = lesson.ask("leak", "leak")
-    lesson.check("validation", [
-        leak["n_groups"], leak["settings"]["n_rows"] / leak["n_groups"], leak["random_folds"],
-        leak["oob"], leak["test"], leak["group_folds"],
-    ])  # fmt: skip
+    lesson.check(
+        "validation",
+        [
+            leak["n_groups"],
+            leak["settings"]["n_rows"] / leak["n_groups"],
+            leak["random_folds"],
+            leak["oob"],
+            leak["test"],
+            leak["group_folds"],
+        ],
+    )
     assert min(leak["random_folds"], leak["oob"]) > leak["test"] + 0.2
     assert leak["group_folds"] == pytest.approx(leak["test"], abs=0.03)
 
@@ -193,9 +256,17 @@ def test_noise_misleads_impurity_and_a_copy_dilutes_both_measures(lesson):
     plain = lesson.ask("importance", "importance")
     credit, falls = np.array(plain["impurity"]), np.array(plain["permutation"])
     noise, best = np.char.startswith(plain["features"], "noise"), falls.argmax()
-    lesson.check("importance", [
-        (~noise).sum(), noise.sum(), credit[noise].sum(), falls[best], abs(falls[noise]).max(),
-    ], plain["features"][best])  # fmt: skip
+    lesson.check(
+        "importance",
+        [
+            (~noise).sum(),
+            noise.sum(),
+            credit[noise].sum(),
+            falls[best],
+            abs(falls[noise]).max(),
+        ],
+        plain["features"][best],
+    )
     assert credit[noise].sum() > 0.2
     assert abs(falls[noise]).max() < 0.01
     with_id = lesson.ask("importance", "importance", add_column="id")
@@ -208,10 +279,18 @@ def test_noise_misleads_impurity_and_a_copy_dilutes_both_measures(lesson):
 def test_boosting_turns_upward_where_a_forest_levels_off(lesson):
     reply = lesson.ask("boosting", "rounds", forest=True)
     train, test, forest = reply["train"], reply["test"], reply["forest"]["test"]
-    lesson.check("boosting", [
-        reply["settings"]["learning_rate"], reply["n_rounds"], train[0], train[-1],
-        np.argmin(test) + 1, min(test), test[-1],
-    ])  # fmt: skip
+    lesson.check(
+        "boosting",
+        [
+            reply["settings"]["learning_rate"],
+            reply["n_rounds"],
+            train[0],
+            train[-1],
+            np.argmin(test) + 1,
+            min(test),
+            test[-1],
+        ],
+    )
     assert (np.diff(train) < 0).all()
     assert test[-1] > 1.3 * min(test)
     assert forest[-1] == pytest.approx(forest[len(forest) // 2], rel=0.03)

@@ -50,6 +50,6 @@ def run() -> Iterator[Result]:
             ours_ms,
             "scikit-learn",
             min(times),
-            5,
+            10,
             note=f"{test.n_rows:,} test rows",
         )

@@ -39,3 +39,12 @@ def test_the_number_that_is_shown_is_the_number_that_works(lab, page, api):
         for point in ({}, {"point": shown})
     )
     assert before - after >= 1.5
+
+
+def test_the_reasons_come_back_after_a_visit_to_other_data(lab, page):
+    link = "dataset=xor&n_trees=9&view=why"
+    reasons = lab.open(link).page.locator(".why-sentence").inner_text()
+    for query in ("dataset=moons", "dataset=xor&n_trees=9", link):
+        lab.jump(query)
+    assert ":" in reasons
+    assert page.locator(".why-sentence").inner_text() == reasons

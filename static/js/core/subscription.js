@@ -62,6 +62,10 @@ export function createSubscription(want, onReply, onProblem) {
       onProblem(null);
       refresh();
     },
+    /** The last reply is of no more use, even if the same thing is wanted again. */
+    forget() {
+      answered = "";
+    },
     isWaiting: () => pending !== null,
   };
 }

@@ -19,7 +19,7 @@ export function createViewSubscriptions(lab) {
   const members = [];
   /** @type {HTMLElement | undefined} */
   let notice;
-  const changed = watcher();
+  const [changed, datasetChanged] = [watcher(), watcher()];
 
   function showProblem() {
     const stale = members.filter(({ isStale, want }) => isStale && want()).map(({ root }) => root);
@@ -72,6 +72,9 @@ export function createViewSubscriptions(lab) {
       return subscription;
     },
     refresh() {
+      // A view that was hidden while the data changed and changed back holds a reply to old rows.
+      if (datasetChanged(lab.snapshot?.dataset))
+        for (const { subscription } of members) subscription.forget();
       for (const { subscription } of members) subscription.refresh();
       showProblem();
     },
